@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ensemble.jit import inline, kernel
 from ensemble.trees.gain import TIE
-from ensemble.trees.histogram import BINS, BUNDLE, FEATURE, LANES, WIDEST, HistogramSearch
+from ensemble.trees.histogram import BUNDLE, FEATURE, WIDEST, HistogramSearch, empty_histograms
 from ensemble.trees.matrix import Matrix, as_matrix, cell
 from ensemble.trees.state import Floats, Records, Rows, unsigned
 from ensemble.trees.threads import Threads
@@ -138,7 +138,7 @@ def fill_bins(
 class BinnedColumns:
     """The columns of `X` as bin numbers. Missing values have an extra bin, after the last."""
 
-    max_values, n_row_lists = 256, 2
+    n_row_lists = 2
 
     def __init__(self, X: NDArray[Any], w: Floats, max_bins: int, threads: Threads) -> None:
         n, d = X.shape
@@ -152,8 +152,9 @@ class BinnedColumns:
         self.features, self.bundles = bundle_features(self.n_bins, min(n // ROWS_PER_CELL, 256))
         self.n_histograms = count = len(self.bundles)
 
-        # A thread builds the histograms of one group of bundles, whose bins lie side by side.
-        width = math.ceil(count / (threads.count * math.ceil(count / (WIDEST * threads.count))))
+        # One pass builds the histograms of a group of bundles, whose bins lie side by side.
+        n_groups = math.ceil(count / WIDEST)
+        width = math.ceil(count / (n_groups + (-n_groups % threads.count if n_groups > 1 else 0)))
         self.by_row = np.zeros((math.ceil(count / width), n, width), np.uint8)
         self.by_column = np.empty((d, n), np.uint8)
         threads.each(self._fill, range(0, n, 2**14))
@@ -172,8 +173,8 @@ class BinnedColumns:
         )
 
     def new_search(self, K: int, n_threads: int, last_use: bool) -> HistogramSearch:
-        room = np.empty((n_threads, BINS, LANES))
-        return HistogramSearch(self.by_row, self.by_column, self.features, self.bundles, room)
+        room, half = empty_histograms(n_threads), empty_histograms(self.n_histograms)
+        return HistogramSearch(self.by_row, self.by_column, self.features, self.bundles, room, half)
 
     def gaps(self, rows: Rows, j: int) -> tuple[Floats, Floats]:
         """The values on either side of each candidate threshold."""

@@ -13,17 +13,30 @@ from numpy.typing import NDArray
 from ensemble.jit import inline, spliced
 from ensemble.trees.gain import node_score
 from ensemble.trees.matrix import Matrix, as_matrix
-from ensemble.trees.scan import add_gains, children, choose_candidate, rows_of, sums_of
+from ensemble.trees.scan import (
+    add_gains,
+    choose_candidate,
+    rounding_error,
+    rows_of,
+    size_of,
+    sums_of,
+)
 from ensemble.trees.state import (
     DIVIDE,
-    NO_PARENT,
+    LEFT,
+    NOBODY,
+    PARENT,
+    RIGHT,
     SEARCH,
     SETTLE,
     Floats,
+    Records,
     Rows,
     State,
     Sums,
     Targets,
+    Whole,
+    record,
     signed,
     unsigned,
 )
@@ -33,15 +46,23 @@ NEW_VALUE = 1 << 31  # this entry's value differs from the one before
 MISSING = 1 << 30
 ROW = MISSING - 1
 
+# What the scans need to know of a child, for one class.
+SUMMARY = record(
+    mean=np.float64,  # G / H, where centring on it leaves the gain as it is
+    G=np.float64,  # after centring
+    H=np.float64,
+    times=np.float64,  # how often the class's gain counts
+    noise=np.float64,  # a gain that rounding alone could give
+)
+
 
 class ExactSearch(NamedTuple):
     presorted: Rows  # (d, n)
     columns: Rows  # (d, n): the same entries, partitioned node by node
     spare: Rows  # (threads, n)
     goes_left: NDArray[np.uint8]  # (n,)
-    means: Floats  # (2, K): each child's G / H
-    times: Floats  # (2, K): how often each class's gain counts
-    noise: Floats  # (2,): a gain that rounding alone could give
+    summaries: Records  # (2, K): a SUMMARY of each child and class
+    carried: Floats  # (threads, K, 4): a scan's G and H so far, and those of the missing values
 
 
 class SortedColumns:
@@ -51,11 +72,11 @@ class SortedColumns:
 
     def __init__(self, X: NDArray[Any], threads: Threads) -> None:
         n, d = X.shape
-        self.X, self.max_values = X, n
+        self.X = X
         self.matrix: Matrix = as_matrix(X)
         self.highest = self.lowest = self.matrix
         self.presorted = np.empty((d, n), np.uint32)
-        width = max(1, 2**16 // n)
+        width = max(1, 2**13 // n)
         threads.each(self._sort, (slice(j, j + width) for j in range(0, d, width)))
 
     def _sort(self, features: slice) -> None:
@@ -77,9 +98,8 @@ class SortedColumns:
             self.presorted if last_use else np.empty_like(self.presorted),
             np.empty((n_threads, n), np.uint32),
             np.empty(n, np.uint8),
-            np.empty((2, K)),
-            np.empty((2, K)),
-            np.empty(2),
+            np.empty((2, K), SUMMARY),
+            np.empty((n_threads, K + 4, 4)),  # the extra rows keep threads on separate cache lines
         )
 
     def gaps(self, rows: Rows, j: int) -> tuple[Floats, Floats]:
@@ -88,46 +108,79 @@ class SortedColumns:
         return values[:-1], values[1:]
 
 
+@spliced
+def column_of(search: ExactSearch, bud: Any, j: int) -> Rows:
+    """A node's entries in order. One that holds every row needs no copy of its own."""
+    whole_table = size_of(bud) == len(search.goes_left)
+    return (search.presorted if whole_table else search.columns)[j, bud.start : bud.stop]
+
+
 @inline
-def running_sums(column: Rows, g: Floats, h: Floats, mean: float, sums: Sums) -> int:
-    """Walk up a sorted column and note the sums after each distinct value. Return their number."""
-    G = H = 0.0
-    c = -1
-    for position in range(len(column)):
-        i = unsigned(column[position] & ROW)
-        G += g[i] - mean * h[i]  # centring leaves the gain as it is, and saves its digits
+def running_sums(
+    column: Rows, start: int, stop: int, g: Floats, h: Floats, mean: float, so_far: Any, sums: Sums
+) -> int:
+    """Walk up a stretch of a column, note the sums below each new value, and count those."""
+    G, H, c = so_far[0], so_far[1], 0
+    for position in range(start, stop):
+        i = unsigned(column[unsigned(position)] & ROW)
+        G += g[i] - mean * h[i]  # centring saves the gain's digits
         H += h[i]
-        c += signed(column[position] >= NEW_VALUE)  # equal values overwrite one entry
         sums.G_left[unsigned(c)] = G
         sums.H_left[unsigned(c)] = H
         sums.n_left[unsigned(c)] = position + 1
-    return c + 1
+        c += signed(column[unsigned(position + 1)] >= NEW_VALUE)  # equal values share an entry
+    so_far[0], so_far[1] = G, H
+    return c
+
+
+@inline
+def sum_rows(entries: Rows, g: Floats, h: Floats, mean: float) -> tuple[float, float, float]:
+    """The centred G, H, and the sum of |g|."""
+    G = H = size = 0.0
+    for position in range(len(entries)):
+        i = unsigned(entries[position] & ROW)
+        G, H, size = G + (g[i] - mean * h[i]), H + h[i], size + abs(g[i])
+    return G, H, size
 
 
 @spliced
 def scan_column(
-    search: ExactSearch, state: State, targets: Targets, node: int, j: int, sums: Sums
+    column: Rows,
+    targets: Targets,
+    summary: Records,
+    split: Any,
+    rules: Any,
+    carried: Floats,
+    sums: Sums,
 ) -> None:
-    """Find the best split of `node` on feature j."""
-    bud, rules, side = state.buds[node], state.rules[0], node % 2
-    column = search.columns[j, bud.start : bud.stop]
-    missing = column[len(column) - 1] & MISSING != 0
-    split, noise, m = state.offers[side, j], search.noise[side], 0
-    split.gain = -math.inf
-    for k in range(len(targets.g)):
-        if search.times[side, k] > 0:
-            first = m == 0
-            m = running_sums(column, targets.g[k], targets.h, search.means[side, k], sums)
-            if m < 2:
-                return
-            noise += add_gains(sums, m, missing, rules, search.times[side, k], first)
-    choose_candidate(split, sums, m, missing, rules, noise)
-    split.below, split.above = column[split.position - 1] & ROW, column[split.position] & ROW
+    """Write to `split` the column's best split. A stretch at a time, the sums stay in cache."""
+    n = n_present = len(column)
+    while n_present > 0 and column[unsigned(n_present - 1)] & MISSING:
+        n_present -= 1
+    split.gain, split.tolerance, end = -math.inf, 0.0, min(n_present, n - 1)
+    start, whole = 0, Whole(0.0, 0.0, n, 0.0, 0.0, n - n_present)
+    while start < end:
+        stop, m, noise, first = min(start + len(sums.G_left), end), 0, 0.0, True
+        for k in range(len(summary)):
+            own, g, so_far = summary[k], targets.g[k], carried[k]
+            if own.times == 0 or (not first and m == 0 and stop == end):
+                continue
+            if start == 0:
+                so_far[0] = so_far[1] = 0.0
+                so_far[2], so_far[3], _ = sum_rows(column[n_present:], g, targets.h, own.mean)
+            m = running_sums(column, start, stop, g, targets.h, own.mean, so_far, sums)
+            whole = Whole(own.G, own.H, n, so_far[2], so_far[3], n - n_present)
+            add_gains(sums, m, whole, rules, own.times, first)
+            noise, first = noise + own.noise, False
+        if choose_candidate(split, sums, m, whole, rules, noise) >= 0:
+            split.below = column[split.position - 1] & ROW
+            split.above = column[split.position] & ROW
+        start = stop
 
 
 @inline
 def partition_column(column: Rows, goes_left: NDArray[np.uint8], out: Rows, spare: Rows) -> None:
-    """Put the entries that go left first. Both sides are written each time, to avoid a branch."""
+    """Deal the entries to `out` and `spare`. Both are written each time, to avoid a branch."""
     n_left = n_right = new_left = new_right = 0
     for position in range(len(column)):
         entry = signed(column[position])
@@ -140,22 +193,19 @@ def partition_column(column: Rows, goes_left: NDArray[np.uint8], out: Rows, spar
         new_right &= -left
         n_left += left
         n_right += 1 - left
-    right = out[n_left:]
-    for position in range(n_right):
-        right[position] = spare[position]
 
 
 @inline
-def divide_rows(search: ExactSearch, state: State, parent: int) -> None:
+def divide_rows(search: ExactSearch, state: State) -> None:
     """Decide each row's side, from its place in the column that was split."""
-    if parent == NO_PARENT:
+    bud, split = state.family[PARENT], state.family[PARENT].split
+    if bud.node == NOBODY:
         for i in range(len(search.goes_left)):
             search.goes_left[i] = 0
-        for position in range(state.buds[0].stop):
-            search.goes_left[state.rows[0, position]] = 1
+        for position in range(state.family[LEFT].stop):
+            search.goes_left[state.rows[position]] = 1
         return
-    bud, split = state.buds[parent], state.splits[parent]
-    column = search.columns[split.feature, bud.start : bud.stop]
+    column = column_of(search, bud, split.feature)
     rows, n_below, n_left = rows_of(state, bud), split.position, split.n_left
     n_present = len(column) - (n_left - n_below)  # any entries beyond are missing and go left
     for position in range(len(column)):
@@ -176,38 +226,52 @@ def is_pure(y: Floats, rows: Rows) -> bool:
 
 
 @inline
-def summarise_node(search: ExactSearch, state: State, targets: Targets, node: int) -> None:
-    """Close a pure node. For any other, find what its scans need to know beforehand."""
-    bud, rules, side = state.buds[node], state.rules[0], node % 2
+def summarise_child(search: ExactSearch, state: State, targets: Targets, side: int) -> None:
+    """Close a pure child. For any other, find what its scans need to know beforehand."""
+    bud, rules, summary = state.family[side], state.rules[0], search.summaries[side]
     rows, K = rows_of(state, bud), len(targets.g)
     if not bud.open or (len(targets.y) > 0 and is_pure(targets.y, rows)):
         bud.open = False
         return
-    times, n_classes, last = search.times[side], 0, 0
-    search.noise[side] = 0.0
+    n_classes = last = 0
     for k in range(K):
-        g = targets.g[k]
-        G = H = size = 0.0
-        for position in range(len(rows)):
-            i = rows[position]
-            G, H, size = G + g[i], H + targets.h[i], size + abs(g[i])
-        search.means[side, k] = G / H if H > 1e-100 and rules.l2 == 0 and K == 1 else 0.0
-        search.noise[side] += 1e-26 * node_score(size, H, rules.l2)
-        times[k] = size > 0  # a class that is absent gains nothing
+        own, mean = summary[k], 0.0
+        G, H, size = sum_rows(rows, targets.g[k], targets.h, 0.0)
+        if H > 1e-100 and rules.l2 == 0 and K == 1:
+            mean = G / H
+            G = sum_rows(rows, targets.g[k], targets.h, mean)[0]
+        own.mean, own.G, own.H = mean, G, H
+        own.noise = 1e-26 * node_score(size, H, rules.l2) + rounding_error(G, H, rules)
+        own.times = size > 0  # a class that is absent gains nothing
         if size > 0:
             n_classes, last = n_classes + 1, k
     bud.open = n_classes > 0
     if n_classes == 2 and not rules.entropy:  # two classes gain the same, so scan only one
         for k in range(K):
-            times[k] = 2 * (k == last)
+            summary[k].times = 2 * (k == last)
+
+
+@spliced
+def hand_down(search: ExactSearch, state: State, j: int, spare: Rows) -> None:
+    """Give the children their parts of the parent's column j."""
+    left, right, parent = state.family[LEFT], state.family[RIGHT], state.family[PARENT]
+    if size_of(left) < size_of(parent):
+        out = search.columns[j, left.start :]
+        partition_column(column_of(search, parent, j), search.goes_left, out, spare)
+    if right.open:
+        out = search.columns[j, right.start : right.stop]
+        for position in range(len(out)):
+            out[position] = spare[position]
 
 
 @inline
-def count_tasks(search: ExactSearch, state: State, stage: int, parent: int) -> int:
-    bud, d = state.buds[max(parent, 0)], len(search.columns)
-    if stage == DIVIDE or (bud.stop - bud.start) * d < 2000 or len(search.spare) == 1:
+def count_tasks(search: ExactSearch, state: State, stage: int) -> int:
+    d, n_threads = len(search.presorted), len(search.spare)
+    if stage == DIVIDE:
+        return signed(size_of(state.family[LEFT]) < size_of(state.family[PARENT]))
+    if size_of(state.family[PARENT]) * d < 2000 or n_threads == 1:
         return 1
-    return 2 if stage == SETTLE else min(d, 8 * len(search.spare))
+    return 2 if stage == SETTLE else min(d, 8 * n_threads)
 
 
 @inline
@@ -216,33 +280,23 @@ def do_task(
     state: State,
     targets: Targets,
     stage: int,
-    parent: int,
     task: int,
     n_tasks: int,
     member: int,
 ) -> None:
     if stage == DIVIDE:
-        divide_rows(search, state, parent)
+        divide_rows(search, state)
         return
     if stage == SETTLE:
-        for node in children(state, parent):
-            if node % n_tasks == task:
-                summarise_node(search, state, targets, node)
+        for side in range(task, 2, n_tasks):
+            summarise_child(search, state, targets, side)
         return
-    bud, d, sums = state.buds[max(parent, 0)], len(search.columns), sums_of(state, member)
+    d, rules, sums = len(search.presorted), state.rules[0], sums_of(state, member)
     for j in range(d * task // n_tasks, d * (task + 1) // n_tasks):
         if stage == SEARCH:
-            out = (
-                search.columns[j]
-                if parent == NO_PARENT
-                else search.columns[j, bud.start : bud.stop]
-            )
-            column = search.presorted[j] if parent == NO_PARENT else out
-            if parent == NO_PARENT and bud.stop == len(out):
-                for position in range(len(out)):
-                    out[position] = column[position]
-            else:
-                partition_column(column, search.goes_left, out, search.spare[member])
-        for node in children(state, parent):
-            if state.drawn[node % 2, j]:
-                scan_column(search, state, targets, node, j, sums)
+            hand_down(search, state, j, search.spare[member])
+        for side in (LEFT, RIGHT):
+            if state.drawn[side, j]:
+                column, split = column_of(search, state.family[side], j), state.offers[side, j]
+                summary, carried = search.summaries[side], search.carried[member]
+                scan_column(column, targets, summary, split, rules, carried, sums)

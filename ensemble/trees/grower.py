@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,9 @@ from ensemble.trees.binning import BinnedColumns
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.gain import threshold_between
 from ensemble.trees.growth import DONE, FULL, finish, grow
-from ensemble.trees.histogram import BINS, LANES
+from ensemble.trees.histogram import empty_histograms
 from ensemble.trees.predict import NODE, find_leaves
-from ensemble.trees.state import BUD, PROGRESS, RULES, SPLIT, Floats, Rows, State, Targets
+from ensemble.trees.state import BUD, PROGRESS, RULES, SPAN, SPLIT, Floats, Rows, State, Targets
 from ensemble.trees.threads import Threads
 from ensemble.trees.tree import Tree
 
@@ -21,6 +21,7 @@ Columns = SortedColumns | BinnedColumns
 
 UNLIMITED = 2**31
 NO_Y = np.empty(0)
+STRETCH = 512
 
 
 class Rules(NamedTuple):
@@ -61,6 +62,7 @@ class Grower:
         threads: The threads that share the work on each tree.
         features: The features that trees may use, in the order that breaks ties; by default, all.
         last_use: Whether the first tree may use up `columns`, which saves a copy.
+        stretch: How many candidates a scan scores at a time.
     """
 
     def __init__(
@@ -71,6 +73,7 @@ class Grower:
         threads: Threads | None = None,
         features: NDArray[np.intp] | None = None,
         last_use: bool = False,
+        stretch: int = STRETCH,
     ) -> None:
         n, d = columns.X.shape
         self.columns, self.rules, self.threads = columns, rules, threads or Threads()
@@ -88,20 +91,21 @@ class Grower:
         self.state = State(
             rules=np.array([(*limits, rules.max_leaf_nodes < UNLIMITED, rules.entropy)], RULES),
             progress=np.zeros(1, PROGRESS),
-            buds=np.empty(n_nodes, BUD),
-            splits=np.empty(n_nodes, SPLIT),
+            family=np.zeros(3, BUD),
+            waiting=np.empty(n_slots, BUD),
+            spans=np.empty(n_nodes, SPAN),
+            splits=np.empty(n_nodes // 2, SPLIT),
             totals=np.empty((n_parts, n_nodes, K + 2)),
-            rows=np.empty((columns.n_row_lists, n), np.uint32),
+            rows=np.empty(columns.n_row_lists * n, np.uint32),
             leaf=np.zeros(n, np.uint32),
-            waiting=np.empty(n_slots, np.int32),
             slots=np.arange(n_slots, dtype=np.int32),
-            histograms=_aligned((n_slots, columns.n_histograms, BINS, LANES)),
+            histograms=empty_histograms(n_slots, columns.n_histograms),
             features=self.features,
             shuffled=np.empty((2, len(self.features)), np.intp),
             drawn=np.zeros((2, d), np.bool_),
             offers=np.zeros((2, d), SPLIT),
-            sums=np.empty((self.threads.count, 4, columns.max_values + 1)),
-            counts=np.empty((self.threads.count, 2, columns.max_values + 1), np.int32),
+            sums=np.empty((self.threads.count, 4, stretch + 8)),
+            counts=np.empty((self.threads.count, 2, stretch + 16), np.int32),
         )
 
     def grow(self, targets: Targets, sample: Sample, seed: int = 0) -> tuple[Tree, Rows]:
@@ -117,14 +121,23 @@ class Grower:
         columns, leaf, K = self.columns, self.state.leaf, len(targets.g)
         n_nodes, _, _, depth, _ = self.state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))
-        finish(self.state, columns.highest, columns.lowest, nodes, facts, G)
+        finish(
+            self.state.spans,
+            self.state.splits,
+            self.state.totals,
+            columns.highest,
+            columns.lowest,
+            nodes,
+            facts,
+            G,
+        )
         if len(sample.others):
             find_leaves(nodes, depth, columns.matrix, columns.X.shape[1], sample.others, leaf)
         return Tree(nodes, depth, facts, G[:, 0] if K == 1 else G), leaf
 
     def _add_slots(self) -> None:
         old, n = self.state, len(self.state.slots)
-        histograms = _aligned((2 * n, *old.histograms.shape[1:]))
+        histograms = empty_histograms(2 * n, self.columns.n_histograms)
         histograms[:n] = old.histograms
         slots = np.append(old.slots, np.arange(n, 2 * n, dtype=np.int32))
         self.state = old._replace(
@@ -137,7 +150,13 @@ def scan_candidates(
 ) -> Iterator[tuple[Floats, Floats]]:
     """For each feature, the thresholds and gains that the grower's scan finds in a node."""
     rules = Rules(1, min_samples_leaf=rules.min_samples_leaf, l2=rules.l2, entropy=rules.entropy)
-    grower = Grower(columns, rules, len(targets.g), features=np.zeros(1, np.intp))
+    grower = Grower(
+        columns,
+        rules,
+        len(targets.g),
+        features=np.zeros(1, np.intp),
+        stretch=max(len(rows), STRETCH),
+    )
     sample = Sample(targets.h, rows, rows[:0], 0.0)
     for j in range(columns.X.shape[1]):
         grower.features[0] = j
@@ -147,10 +166,3 @@ def scan_candidates(
         thresholds = np.array(list(map(threshold_between, *columns.gaps(rows, j))))
         best = gains[:, : len(thresholds)].max(axis=0)
         yield thresholds[best > -math.inf], best[best > -math.inf]
-
-
-def _aligned(shape: tuple[int, ...]) -> NDArray[Any]:
-    """An empty array that starts on a cache line, so that no bin straddles two."""
-    cells = np.empty(math.prod(shape) + 8)
-    start = -cells.ctypes.data % 64 // 8
-    return cells[start : start + math.prod(shape)].reshape(shape)

@@ -3,17 +3,20 @@
 import math
 from typing import Any
 
-from ensemble.jit import compiled_as, inline, lean_kernel, spliced
+from ensemble.jit import COMPILED, compiled_as, inline, lean_kernel, spliced
 from ensemble.trees import exact, histogram
 from ensemble.trees.gain import TIE, threshold_between
-from ensemble.trees.instructions import add_lanes, atomic_add
+from ensemble.trees.instructions import add_lanes, address_of, atomic_add, value_at
 from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.predict import ALL_NUMBERS
-from ensemble.trees.scan import children, rows_of
+from ensemble.trees.scan import part_of, rows_of, size_of
 from ensemble.trees.state import (
     DIVIDE,
     LABEL,
-    NO_PARENT,
+    LEFT,
+    NOBODY,
+    PARENT,
+    RIGHT,
     SEARCH,
     SEARCH_AGAIN,
     SETTLE,
@@ -26,9 +29,9 @@ from ensemble.trees.state import (
     signed,
 )
 from ensemble.trees.threads import (
+    ARGUMENTS,
     FINISHED,
     N_TASKS,
-    NODE,
     STAGE,
     Board,
     await_posting,
@@ -64,9 +67,8 @@ def begin(state: State, rows: Rows, seed: int, min_gain: float) -> None:
     progress = state.progress[0]
     progress.n_nodes = progress.n_waiting = progress.n_slots = progress.depth = 0
     progress.random, state.rules[0].min_gain = seed % 2147483646 + 1, min_gain
-    state.buds[0].start, state.buds[0].stop = 0, len(rows)
     for position in range(len(rows)):
-        state.rows[0, position] = rows[position]
+        state.rows[position] = rows[position]
     for slot in range(len(state.slots)):
         state.slots[slot] = slot
     for place in range(len(state.features)):
@@ -86,16 +88,19 @@ def grow(
     """Split leaves until none may split. To go on after PAUSED or FULL, call it not `fresh`."""
     rows, w, seed, min_gain = start
     if member > 0:
-        while await_posting(board):
+        while await_posting(board, member):
             task = claim_task(board)
-            if task >= 0:
+            if task >= 0:  # a member stays from tree to tree, so its own arguments may be old
+                now = value_at(board[ARGUMENTS], (search, state, targets, rows, w))
                 stage, n_tasks = board[STAGE], board[N_TASKS]
                 if stage >= LABEL:
-                    close_tree(state, targets, rows, w, stage, task, n_tasks)
+                    close_tree(now[1], now[2], now[3], now[4], stage, task, n_tasks)
                 else:
-                    do_task(search, state, targets, stage, board[NODE], task, n_tasks, member)
+                    do_task(now[0], now[1], now[2], stage, task, n_tasks, member)
                 atomic_add(board, FINISHED, 1)
         return DONE
+    if COMPILED:
+        board[ARGUMENTS] = address_of((search, state, targets, rows, w))
     if fresh:
         begin(state, rows, seed, min_gain)
     progress, rules, effort = state.progress[0], state.rules[0], 0
@@ -106,14 +111,19 @@ def grow(
             return FULL
         if effort > PAUSE_AFTER:
             return PAUSED
-        parent = next_to_split(state) if progress.n_nodes > 0 else NO_PARENT
-        effort += add_children(state, parent) * state.drawn.shape[1] * len(targets.g)
-        find_splits(search, state, targets, board, parent)
-        for node in children(state, parent):
-            queue_or_close(state, targets, node)
+        if progress.n_nodes == 0:
+            add_root(state, len(rows))
+        else:
+            next_to_split(state)
+            add_children(state)
+        effort += size_of(state.family[PARENT]) * state.drawn.shape[1] * len(targets.g)
+        find_splits(search, state, targets, board)
+        for side in range(min(progress.n_nodes, 2)):
+            queue_or_close(state, targets, state.family[side])
     for stage in range(LABEL, SUM + 1):
-        n_tasks = len(state.totals) if stage == SUM else min(len(state.totals), len(state.rows))
-        post_tasks(board, stage, NO_PARENT, n_tasks)
+        in_order = stage == SUM or len(state.rows) > len(state.leaf)  # else threads would collide
+        n_tasks = len(state.totals) if in_order else 1
+        post_tasks(board, stage, n_tasks)
         task = 0
         while lead_task(board, task, n_tasks):
             close_tree(state, targets, rows, w, stage, task, n_tasks)
@@ -122,70 +132,80 @@ def grow(
 
 
 @inline
-def next_to_split(state: State) -> int:
+def next_to_split(state: State) -> None:
     """Take the newest waiting leaf or, under a leaf budget, the oldest with the largest gain."""
     progress, waiting = state.progress[0], state.waiting
     progress.n_waiting -= 1
     chosen = progress.n_waiting
     if state.rules[0].best_first:
         for place in range(progress.n_waiting - 1, -1, -1):
-            gain = state.splits[waiting[place]].gain
-            if gain >= (1 - TIE) * state.splits[waiting[chosen]].gain:
+            if waiting[place].split.gain >= (1 - TIE) * waiting[chosen].split.gain:
                 chosen = place
-    node = waiting[chosen]
+    state.family[PARENT] = waiting[chosen]
     for place in range(chosen, progress.n_waiting):
         waiting[place] = waiting[place + 1]
-    return signed(node)
 
 
 @inline
-def add_leaf(state: State, start: int, stop: int, depth: int, slot: int) -> None:
-    progress, rules = state.progress[0], state.rules[0]
-    bud = state.buds[progress.n_nodes]
-    bud.left = progress.n_nodes
-    bud.start, bud.stop, bud.depth, bud.slot = start, stop, depth, slot
-    state.splits[progress.n_nodes].gain = -math.inf
+def take_slot(state: State) -> int:
+    state.progress[0].n_slots += 1
+    return signed(state.slots[state.progress[0].n_slots - 1])
+
+
+@inline
+def add_leaf(state: State, side: int, start: int, stop: int, depth: int, slot: int) -> None:
+    progress, rules, bud = state.progress[0], state.rules[0], state.family[side]
+    span = state.spans[progress.n_nodes]
+    span.left, span.start, span.stop = progress.n_nodes, start, stop
+    bud.node, bud.start, bud.stop, bud.depth, bud.slot = progress.n_nodes, start, stop, depth, slot
+    bud.split.gain = -math.inf
     bud.open = depth < rules.max_depth and stop - start >= rules.min_samples_split
     progress.n_nodes += 1
     progress.depth = max(progress.depth, depth)
 
 
 @inline
-def add_children(state: State, parent: int) -> int:
-    """Make the parent's split, or the root, and return the number of rows involved."""
-    progress, bud = state.progress[0], state.buds[max(parent, 0)]
-    start, stop, fresh = signed(bud.start), signed(bud.stop), signed(state.slots[progress.n_slots])
-    progress.n_slots += 1
-    if parent == NO_PARENT:
-        add_leaf(state, start, stop, 0, fresh)
-        return stop - start
-    middle, bud.left = start + signed(state.splits[parent].n_left), progress.n_nodes
-    larger_left, inherited = middle - start > stop - middle, signed(bud.slot)
-    add_leaf(state, start, middle, bud.depth + 1, inherited if larger_left else fresh)
-    add_leaf(state, middle, stop, bud.depth + 1, fresh if larger_left else inherited)
+def add_root(state: State, n_rows: int) -> None:
+    parent = state.family[PARENT]
+    parent.node, parent.start, parent.stop, parent.slot = NOBODY, 0, len(state.leaf), NOBODY
+    add_leaf(state, LEFT, 0, n_rows, 0, take_slot(state))
+    state.family[RIGHT] = state.family[LEFT]
+    state.family[RIGHT].open = False
+
+
+@inline
+def add_children(state: State) -> None:
+    """Make the parent's split. The larger child inherits its slot."""
+    progress, parent = state.progress[0], state.family[PARENT]
+    state.spans[parent.node].left = progress.n_nodes
+    state.splits[progress.n_nodes // 2] = parent.split
+    start = (parent.start + len(state.leaf)) % len(state.rows)
+    middle, stop, depth = start + parent.split.n_left, start + size_of(parent), parent.depth + 1
+    larger_left, inherited, fresh = middle - start > stop - middle, parent.slot, take_slot(state)
+    add_leaf(state, LEFT, start, middle, depth, inherited if larger_left else fresh)
+    add_leaf(state, RIGHT, middle, stop, depth, fresh if larger_left else inherited)
     if progress.n_nodes >= 2 * state.rules[0].max_leaf_nodes - 1:
-        state.buds[bud.left].open = state.buds[bud.left + 1].open = False
-    return stop - start
+        state.family[LEFT].open = state.family[RIGHT].open = False
 
 
 @spliced
-def find_splits(search: Search, state: State, targets: Targets, board: Board, parent: int) -> None:
+def find_splits(search: Search, state: State, targets: Targets, board: Board) -> None:
     """Hand the parent's rows to its children, and find the best split of each."""
     stage, n_drawn, n_features = DIVIDE, 0, len(state.features)
     while True:
-        n_tasks = count_tasks(search, state, stage, parent)
-        post_tasks(board, stage, parent, n_tasks)
+        n_tasks = count_tasks(search, state, stage)
+        post_tasks(board, stage, n_tasks)
         task = 0
         while lead_task(board, task, n_tasks):
-            do_task(search, state, targets, stage, parent, task, n_tasks, 0)
+            do_task(search, state, targets, stage, task, n_tasks, 0)
             task += 1
         if stage >= SETTLE:
             n_next = min(n_drawn + state.rules[0].max_features, n_features)
             searching = False
-            for node in children(state, parent):
+            for side in range(2):
                 if stage >= SEARCH:
-                    choose_feature(state, node)
-                searching |= draw_features(state, node, n_drawn, n_next)
+                    choose_feature(state, side)
+                searching |= draw_features(state, side, n_drawn, n_next)
             if not searching:
                 return
             n_drawn = n_next
@@ -193,13 +213,13 @@ def find_splits(search: Search, state: State, targets: Targets, board: Board, pa
 
 
 @inline
-def draw_features(state: State, node: int, first: int, last: int) -> bool:
-    """If `node` still needs a split, draw more features for it without replacement."""
-    progress, bud = state.progress[0], state.buds[node]
-    features, drawn = state.shuffled[node % 2], state.drawn[node % 2]
+def draw_features(state: State, side: int, first: int, last: int) -> bool:
+    """If a child still needs a split, draw more features for it without replacement."""
+    progress, bud = state.progress[0], state.family[side]
+    features, drawn = state.shuffled[bud.node % 2], state.drawn[side]
     for j in range(len(drawn)):
         drawn[j] = False
-    if not bud.open or state.splits[node].gain > -math.inf:
+    if not bud.open or bud.split.gain > -math.inf:
         return False
     for place in range(first, last):
         if last < len(features):
@@ -211,29 +231,28 @@ def draw_features(state: State, node: int, first: int, last: int) -> bool:
 
 
 @inline
-def choose_feature(state: State, node: int) -> None:
+def choose_feature(state: State, side: int) -> None:
     """Keep the best of the features' splits. Of equal gains, the first feature wins."""
-    offers, drawn = state.offers[node % 2], state.drawn[node % 2]
+    offers, drawn = state.offers[side], state.drawn[side]
     best, to_beat = -1, -math.inf
     for j in state.features:
         if drawn[j] and offers[j].gain > to_beat:
             best, to_beat = j, offers[j].gain + offers[j].tolerance
     if best >= 0:
         offers[best].feature = best
-        state.splits[node] = offers[best]
+        state.family[side].split = offers[best]
 
 
 @inline
-def queue_or_close(state: State, targets: Targets, node: int) -> None:
+def queue_or_close(state: State, targets: Targets, bud: Any) -> None:
     """CART accepts a split that gains nothing, since its children may gain: think of XOR."""
-    progress, bud = state.progress[0], state.buds[node]
-    gain, tolerance = state.splits[node].gain, state.splits[node].tolerance
+    progress, gain, tolerance = state.progress[0], bud.split.gain, bud.split.tolerance
     if (
         gain > -math.inf
         and gain + tolerance >= state.rules[0].min_gain
         and (len(targets.y) > 0 or gain > tolerance)
     ):
-        state.waiting[progress.n_waiting] = node
+        state.waiting[progress.n_waiting] = bud
         progress.n_waiting += 1
     else:
         progress.n_slots -= 1
@@ -250,16 +269,11 @@ def close_tree(
         sum_leaves(state, targets, part_of(rows, task, n_tasks), w, state.totals[task])
 
 
-@spliced
-def part_of(rows: Rows, part: int, n_parts: int) -> Rows:
-    return rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts]
-
-
 @inline
 def label_rows(state: State, part: int, n_parts: int) -> None:
     for node in range(state.progress[0].n_nodes):
-        if state.buds[node].left == node:
-            rows = part_of(rows_of(state, state.buds[node]), part, n_parts)
+        if state.spans[node].left == node:
+            rows = part_of(rows_of(state, state.spans[node]), part, n_parts)
             for position in range(len(rows)):
                 state.leaf[rows[position]] = node
 
@@ -282,17 +296,25 @@ def sum_leaves(state: State, targets: Targets, rows: Rows, w: Floats, totals: Fl
 
 @lean_kernel
 def finish(
-    state: State, highest: Matrix, lowest: Matrix, nodes: Records, facts: Floats, G: Floats
+    spans: Records,
+    splits: Records,
+    parts: Floats,
+    highest: Matrix,
+    lowest: Matrix,
+    nodes: Records,
+    facts: Floats,
+    G: Floats,
 ) -> None:
     """Copy out the tree, from the leaves up, with each threshold in its feature's own units."""
-    count, gain, H, totals, K = facts[0], facts[1], facts[2], state.totals[0], G.shape[1]
+    count, gain, H, totals, K = facts[0], facts[1], facts[2], parts[0], G.shape[1]
     for t in range(len(nodes) - 1, -1, -1):
-        node, left, split = nodes[t], signed(state.buds[t].left), state.splits[t]
+        node, left = nodes[t], signed(spans[t].left)
         node.threshold, node.column, node.left, gain[t] = math.inf, 0, left, 0.0
-        for part in range(1, len(state.totals)):
+        for part in range(1, len(parts)):
             for k in range(K + 2):
-                totals[t, k] += state.totals[part, t, k]
+                totals[t, k] += parts[part, t, k]
         if left != t:
+            split = splits[left // 2]
             for k in range(K + 2):
                 totals[t, k] = totals[left, k] + totals[left + 1, k]
             larger_left = totals[left, K + 1] > (1 + TIE) * totals[left + 1, K + 1]
@@ -303,6 +325,6 @@ def finish(
             )
             node.threshold = min(threshold_between(a, b), ALL_NUMBERS)
             node.column, gain[t] = 2 * split.feature + (not missing_left), max(split.gain, 0.0)
-        count[t], H[t] = state.buds[t].stop - state.buds[t].start, totals[t, K]
+        count[t], H[t] = size_of(spans[t]), totals[t, K]
         for k in range(K):
             G[t, k] = totals[t, k]

@@ -9,9 +9,21 @@ from numpy.typing import NDArray
 from ensemble.jit import inline, spliced
 from ensemble.trees.gain import node_score
 from ensemble.trees.instructions import add_lanes, prefetch
-from ensemble.trees.scan import add_gains, children, choose_candidate, rows_of, sums_of
+from ensemble.trees.scan import (
+    add_gains,
+    choose_candidate,
+    part_of,
+    rounding_error,
+    rows_of,
+    size_of,
+    sums_of,
+)
 from ensemble.trees.state import (
-    NO_PARENT,
+    DIVIDE,
+    LEFT,
+    NOBODY,
+    PARENT,
+    RIGHT,
     SEARCH,
     SETTLE,
     Floats,
@@ -20,6 +32,7 @@ from ensemble.trees.state import (
     State,
     Sums,
     Targets,
+    Whole,
     record,
     signed,
     unsigned,
@@ -29,9 +42,9 @@ Bins = NDArray[np.uint8]
 
 BINS = 257  # one more than needed, or every feature's bin 0 would compete for one line of cache
 LANES = 4  # a bin's sums: G, H, the number of rows, and |g|, which sizes the rounding error
-WIDEST = 16  # the most histograms that one pass over the rows fills
+WIDEST = 32  # the most histograms that one pass over the rows fills
 AHEAD = 24  # how many rows ahead to ask memory for
-
+LARGE = 8192  # from this many rows on, a histogram is the sum of two halves' histograms
 
 # Features with few bins share a byte and a histogram, with a cell for each combination of their
 # bins. A row's cell is the sum of bin * stride over the bundle. Most bundles hold one feature.
@@ -45,28 +58,51 @@ class HistogramSearch(NamedTuple):
     features: Records  # a FEATURE for each
     bundles: Records  # a BUNDLE for each
     unbundled: Floats  # (threads, bins, lanes)
+    second_half: Floats  # (bundles, bins, lanes)
+
+
+def empty_histograms(*counts: int) -> Floats:
+    """They start on a cache line, so that no bin straddles two."""
+    size = math.prod(counts) * BINS * LANES
+    cells = np.empty(size + 8)
+    start = -cells.ctypes.data % 64 // 8
+    return cells[start : start + size].reshape(*counts, BINS, LANES)
+
+
+@inline
+def prefetch_row(bins: Bins, g: Floats, h: Floats, rows: Rows, position: int) -> None:
+    i, width = signed(rows[unsigned(min(position, len(rows) - 1))]), bins.shape[1]
+    prefetch(bins, i * width)
+    prefetch(bins, i * width + width - 1)  # a row may span two cache lines
+    prefetch(g, i)
+    prefetch(h, i)
 
 
 @inline
 def build_histograms(
     histograms: Floats,
     bins: Bins,
+    first: int,
     rows: Rows,
     g: Floats,
     h: Floats,
 ) -> None:
-    """Add each row's g and h to its bin of every feature, in one pass over the rows."""
-    width = bins.shape[1]
+    """Add each row's g and h to its bin of every feature from `first` on."""
     for position in range(len(rows)):
-        soon = signed(rows[unsigned(min(position + AHEAD, len(rows) - 1))])
-        prefetch(bins, soon * width)
-        prefetch(bins, soon * width + width - 1)  # a row may span two cache lines
-        prefetch(g, soon)
-        prefetch(h, soon)
+        prefetch_row(bins, g, h, rows, position + AHEAD)
         i = rows[position]
         row = (g[i], h[i], 1.0, abs(g[i]))
-        for j in range(min(len(histograms), WIDEST)):  # a known limit lets the loop unroll
-            add_lanes(histograms[j], signed(bins[i, j]) * LANES, row)  # [j, bin] += row
+        for start in range(0, WIDEST, 8):  # short loops of known length unroll
+            for step in range(min(8, len(histograms) - start)):
+                j = start + step
+                b = signed(bins[i, unsigned(first + j)])
+                add_lanes(histograms, (j * BINS + b) * LANES, row)  # [j, b] += row
+
+
+@inline
+def add_histogram(total: Floats, part: Floats) -> None:
+    for b in range(len(total)):
+        add_lanes(total, b * LANES, (part[b, 0], part[b, 1], part[b, 2], part[b, 3]))
 
 
 @inline
@@ -92,18 +128,20 @@ def running_bin_sums(histogram: Floats, sums: Sums) -> tuple[int, float]:
 
 
 @inline
-def scan_histogram(histogram: Floats, state: State, node: int, j: int, sums: Sums) -> None:
-    """Find the best split of `node` on feature j."""
-    split, rules = state.offers[node % 2, j], state.rules[0]
-    split.gain = -math.inf
+def scan_histogram(histogram: Floats, split: Any, rules: Any, sums: Sums) -> None:
+    """Write to `split` the best split between two bins."""
+    split.gain, split.tolerance = -math.inf, 0.0
     m, size = running_bin_sums(histogram, sums)
     if m < 2:
         return
-    missing = histogram[len(histogram) - 1, 2] > 0
-    noise = 1e-24 * node_score(size, sums.H_left[m - 1], rules.l2)
-    noise += add_gains(sums, m, missing, rules, 1.0, True)
-    best = choose_candidate(split, sums, m, missing, rules, noise)
-    split.below, split.above = sums.bins[best], sums.bins[best + 1]
+    G, H, n = sums.G_left[m - 1], sums.H_left[m - 1], signed(sums.n_left[m - 1])
+    n_missing = signed(histogram[len(histogram) - 1, 2])
+    whole = Whole(G, H, n, G - sums.G_left[m - 2], H - sums.H_left[m - 2], n_missing)
+    noise = 1e-24 * node_score(size, H, rules.l2) + rounding_error(G, H, rules)
+    add_gains(sums, m - 1, whole, rules, 1.0, True)
+    best = choose_candidate(split, sums, m - 1, whole, rules, noise)
+    if best >= 0:
+        split.below, split.above = sums.bins[best], sums.bins[best + 1]
 
 
 @inline
@@ -129,52 +167,79 @@ def unbundle(joint: Floats, feature: Any, room: Floats) -> Floats:
     return histogram
 
 
-@spliced
-def search_group(
-    search: HistogramSearch,
-    state: State,
-    targets: Targets,
-    stage: int,
-    parent: int,
-    group: int,
-    member: int,
-) -> None:
-    """Build the smaller child's histograms from its rows and the larger child's by subtraction."""
-    width = search.by_row.shape[2]
-    first, last = group * width, min((group + 1) * width, len(search.bundles))
-    small = large = state.buds[0]
-    if parent != NO_PARENT:
-        left = signed(state.buds[parent].left)
-        inherits = signed(state.buds[left + 1].slot == state.buds[parent].slot)
-        small, large = state.buds[left + 1 - inherits], state.buds[left + inherits]
-    built, derived = state.histograms[small.slot], state.histograms[large.slot]
-    if stage == SEARCH:
-        for b in range(first, last):
-            clear(built[b, : search.bundles[b].n_cells])
-        rows = rows_of(state, small)
-        build_histograms(built[first:last], search.by_row[group], rows, targets.g[0], targets.h)
-    for b in range(first, last):
-        bundle = search.bundles[b]
-        if stage == SEARCH and parent != NO_PARENT and large.open:
-            subtract_histogram(derived[b, : bundle.n_cells], built[b, : bundle.n_cells])
-        for node in children(state, parent):
-            joint = state.histograms[state.buds[node].slot, b, : bundle.n_cells]
-            for j in range(bundle.first, bundle.last):
-                if state.drawn[node % 2, j]:
-                    histogram = unbundle(joint, search.features[j], search.unbundled[member])
-                    scan_histogram(histogram, state, node, j, sums_of(state, member))
+@inline
+def smaller_child(state: State) -> int:
+    """The child that did not inherit its parent's histograms."""
+    return RIGHT if state.family[LEFT].slot == state.family[PARENT].slot else LEFT
 
 
 @inline
-def divide_rows(search: HistogramSearch, state: State, parent: int, count: int, step: int) -> None:
+def count_halves(state: State) -> int:
+    """It depends on the rows alone, so that sums do not depend on the number of threads."""
+    return 2 if size_of(state.family[smaller_child(state)]) >= LARGE else 1
+
+
+@inline
+def count_pieces(search: HistogramSearch, n_halves: int) -> int:
+    """Each group of bundles is cut into as many pieces as gives every thread a task."""
+    n_groups, n_threads = len(search.by_row), len(search.unbundled)
+    return n_groups * -(-n_threads // (n_groups * n_halves))
+
+
+@inline
+def find_piece(search: HistogramSearch, piece: int, n_pieces: int) -> tuple[int, int, int]:
+    """A piece's group, and the range of its bundles."""
+    cuts, width = n_pieces // len(search.by_row), search.by_row.shape[2]
+    group, cut = divmod(piece, cuts)
+    first, last = group * width + width * cut // cuts, group * width + width * (cut + 1) // cuts
+    return group, first, min(last, len(search.bundles))
+
+
+@spliced
+def build_piece(
+    search: HistogramSearch, state: State, targets: Targets, task: int, n_tasks: int
+) -> None:
+    """Build some of the smaller child's histograms, from its rows or one half of them."""
+    small, n_halves = state.family[smaller_child(state)], count_halves(state)
+    half, piece = divmod(task, n_tasks // n_halves)
+    group, first, last = find_piece(search, piece, n_tasks // n_halves)
+    built = search.second_half if half else state.histograms[small.slot]
+    for b in range(first, last):
+        clear(built[b, : search.bundles[b].n_cells])
+    bins, rows = search.by_row[group], part_of(rows_of(state, small), half, n_halves)
+    offset = first - group * bins.shape[1]
+    build_histograms(built[first:last], bins, offset, rows, targets.g[0], targets.h)
+
+
+@spliced
+def search_bundle(search: HistogramSearch, state: State, stage: int, b: int, member: int) -> None:
+    """Get the larger child's histogram by subtraction, and scan both children's."""
+    bundle, smaller = search.bundles[b], smaller_child(state)
+    small, large = state.family[smaller], state.family[1 - smaller]
+    built = state.histograms[small.slot, b, : bundle.n_cells]
+    if stage == SEARCH and count_halves(state) == 2:
+        add_histogram(built, search.second_half[b])
+    if stage == SEARCH and large.open:
+        subtract_histogram(state.histograms[large.slot, b, : bundle.n_cells], built)
+    for side in (LEFT, RIGHT):
+        for j in range(bundle.first, bundle.last):
+            if state.drawn[side, j]:
+                joint = state.histograms[state.family[side].slot, b, : bundle.n_cells]
+                histogram = unbundle(joint, search.features[j], search.unbundled[member])
+                sums = sums_of(state, member)
+                scan_histogram(histogram, state.offers[side, j], state.rules[0], sums)
+
+
+@inline
+def divide_rows(search: HistogramSearch, state: State, count: int, step: int) -> None:
     """Hand `count` rows to the children, in order and without a branch.
 
     The children's sizes are known, so a second thread can work back from the end with `step` -1.
     """
-    bud, split = state.buds[parent], state.splits[parent]
+    rows, split = rows_of(state, state.family[PARENT]), state.family[PARENT].split
     shift = signed(split.missing_left)  # adding 1 wraps the missing values round, from 255 to 0
     bins, last_left = search.by_column[split.feature], np.uint8(split.below + shift)
-    rows, out = rows_of(state, bud), state.rows[1 - bud.depth % 2, bud.start :]
+    out = state.rows[state.family[LEFT].start :]
     first, left, right = 0, 0, signed(split.n_left)
     if step < 0:
         first, left, right = len(rows) - 1, right - 1, len(rows) - 1
@@ -186,12 +251,15 @@ def divide_rows(search: HistogramSearch, state: State, parent: int, count: int, 
 
 
 @inline
-def count_tasks(search: HistogramSearch, state: State, stage: int, parent: int) -> int:
-    if stage >= SEARCH:
-        return len(search.by_row)
-    if parent == NO_PARENT or stage == SETTLE:
-        return 0
-    return 1 if len(rows_of(state, state.buds[parent])) < 2048 else 2
+def count_tasks(search: HistogramSearch, state: State, stage: int) -> int:
+    """A large child is built in a stage of its own. A small one is built where it is scanned."""
+    left, right, parent = state.family[LEFT], state.family[RIGHT], state.family[PARENT]
+    if stage == DIVIDE:
+        return 0 if parent.node == NOBODY else 1 if size_of(parent) < 2048 else 2
+    if stage == SETTLE:
+        in_halves = count_halves(state) == 2 and (left.open or right.open)
+        return 2 * count_pieces(search, 2) if in_halves else 0
+    return count_pieces(search, 1)
 
 
 @inline
@@ -200,16 +268,19 @@ def do_task(
     state: State,
     targets: Targets,
     stage: int,
-    parent: int,
     task: int,
     n_tasks: int,
     member: int,
 ) -> None:
+    if stage == DIVIDE:
+        size = size_of(state.family[PARENT])
+        if task == 0:
+            divide_rows(search, state, size // n_tasks, 1)
+        else:
+            divide_rows(search, state, size - size // 2, -1)
+    if stage == (SETTLE if count_halves(state) == 2 else SEARCH):
+        build_piece(search, state, targets, task, n_tasks)
     if stage >= SEARCH:
-        search_group(search, state, targets, stage, parent, task, member)
-        return
-    size = len(rows_of(state, state.buds[parent]))
-    if task == 0:
-        divide_rows(search, state, parent, size // n_tasks, 1)
-    else:
-        divide_rows(search, state, parent, size - size // 2, -1)
+        _, first, last = find_piece(search, task, n_tasks)
+        for b in range(first, last):
+            search_bundle(search, state, stage, b, member)

@@ -1,6 +1,6 @@
 """From one feature's running sums to its best split: the part that both searches share.
 
-Missing values sort last, so the last entry of the sums includes them.
+Missing values sort last, so they start on the right of every candidate.
 """
 
 import math
@@ -9,21 +9,22 @@ from typing import Any
 from ensemble.jit import inline, spliced
 from ensemble.trees.gain import TIE, entropy_gain, node_score, split_gain
 from ensemble.trees.instructions import larger
-from ensemble.trees.state import NO_PARENT, Floats, Rows, State, Sums, signed, unsigned
-
-
-@inline
-def children(state: State, parent: int) -> range:
-    """The nodes that a split has just made, or the root."""
-    if parent == NO_PARENT:
-        return range(0, 1)
-    left = signed(state.buds[parent].left)
-    return range(left, left + 2)
+from ensemble.trees.state import Floats, Rows, State, Sums, Whole, signed, unsigned
 
 
 @spliced
 def rows_of(state: State, bud: Any) -> Rows:
-    return state.rows[bud.depth & (len(state.rows) - 1), bud.start : bud.stop]
+    return state.rows[bud.start : bud.stop]
+
+
+@inline
+def size_of(bud: Any) -> int:
+    return signed(bud.stop - bud.start)
+
+
+@spliced
+def part_of(rows: Rows, part: int, n_parts: int) -> Rows:
+    return rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts]
 
 
 @inline
@@ -36,28 +37,31 @@ def sums_of(state: State, member: int) -> Sums:
 def add_gains(
     sums: Sums,
     m: int,
-    missing: bool,
+    whole: Whole,
     rules: Any,
     times: float,
     first: bool,
-) -> float:
-    """Score the m - 1 candidates between m values, and return the rounding error to expect."""
-    G_left, H_left, l2 = sums.G_left, sums.H_left, rules.l2
-    G, H = G_left[m - 1], H_left[m - 1]
-    for side in range(1 + missing):
+) -> None:
+    """Score m candidates, with any missing values on each side in turn."""
+    G_left, H_left, G, H = sums.G_left, sums.H_left, whole.G, whole.H
+    for side in range(1 + (whole.n_missing > 0)):
         gains = sums.gains[side]
-        G_moved = G - G_left[m - 2] if side else 0.0  # missing values, moved left
-        H_moved = H - H_left[m - 2] if side else 0.0
+        G_moved, H_moved = side * whole.G_missing, side * whole.H_missing
         if rules.entropy:
-            for c in range(m - 1):
+            for c in range(m):
                 gain = entropy_gain(-G_left[c] - G_moved, H_left[c] + H_moved, -G, H)
                 gains[c] = gain if first else gains[c] + gain
         else:
-            for c in range(m - 1):
+            for c in range(m):
                 G_L, H_L = G_left[c] + G_moved, H_left[c] + H_moved
-                gain = times * split_gain(G_L, H_L, G, H, l2)
+                gain = times * split_gain(G_L, H_L, G, H, rules.l2)
                 gains[c] = gain if first else gains[c] + gain
-    return 1e-13 * (H if rules.entropy else node_score(G, H, l2))
+
+
+@inline
+def rounding_error(G: float, H: float, rules: Any) -> float:
+    """How much of a gain may come from subtracting the parent's score."""
+    return 1e-13 * (H if rules.entropy else node_score(G, H, rules.l2))
 
 
 @inline
@@ -69,39 +73,38 @@ def largest(gains: Floats, count: int) -> float:
 
 
 @inline
-def forbid_small_leaves(gains: Floats, sums: Sums, m: int, n_moved: int, smallest: int) -> None:
-    n = sums.n_left[m - 1]
-    for c in range(m - 1):
-        if sums.n_left[c] + n_moved >= smallest:
+def forbid_small_leaves(gains: Floats, sums: Sums, m: int, fewest: int, most: int) -> None:
+    for c in range(m):
+        if sums.n_left[c] >= fewest:
             break
         gains[c] = -math.inf
-    for c in range(m - 2, -1, -1):
-        if n - sums.n_left[unsigned(c)] - n_moved >= smallest:
+    for c in range(m - 1, -1, -1):
+        if sums.n_left[unsigned(c)] <= most:
             break
         gains[unsigned(c)] = -math.inf
 
 
 @inline
-def choose_candidate(
-    split: Any, sums: Sums, m: int, missing: bool, rules: Any, noise: float
-) -> int:
-    """Write the best candidate to `split` and return it. Of equal gains, the lowest wins."""
-    n_missing = sums.n_left[m - 1] - sums.n_left[m - 2] if missing else 0
-    top = -math.inf
+def choose_candidate(split: Any, sums: Sums, m: int, whole: Whole, rules: Any, noise: float) -> int:
+    """Return the candidate that replaces `split`, or -1. Of equal gains, the lowest wins."""
+    missing, smallest, top = whole.n_missing > 0, rules.min_samples_leaf, -math.inf
     for side in range(1 + missing):
-        forbid_small_leaves(sums.gains[side], sums, m, side * n_missing, rules.min_samples_leaf)
-        top = max(top, largest(sums.gains[side], m - 1))
-    split.tolerance = TIE * abs(top) + noise if top > -math.inf else 0.0
+        gains, n_moved = sums.gains[side], side * whole.n_missing
+        forbid_small_leaves(gains, sums, m, smallest - n_moved, whole.n - smallest - n_moved)
+        top = max(top, largest(gains, m))
+    if not top > split.gain + split.tolerance:
+        return -1
+    split.gain, split.tolerance = top, TIE * abs(top) + noise
     good_enough = top - split.tolerance
-    best, moved = m - 1, 0
+    best, moved = m, 0
     for side in range(1 + missing):
         gains = sums.gains[side]
         for c in range(best):
             if gains[c] >= good_enough:
                 best, moved = c, side
                 break
-    best = min(best, m - 2)
-    split.gain, split.position = top, sums.n_left[best]
-    split.n_left = split.position + moved * n_missing
+    best = min(best, m - 1)
+    split.position = sums.n_left[best]
+    split.n_left = split.position + moved * whole.n_missing
     split.saw_missing, split.missing_left = missing, moved == 1
     return best

@@ -16,7 +16,8 @@ unsigned: Any = np.uintp  # an unsigned index spares Numba its check for negativ
 # SEARCH_AGAIN tries more features, if those drawn for a child could not split it.
 # Two more stages close the tree: LABEL gives each row its leaf, and SUM adds up the leaves.
 DIVIDE, SETTLE, SEARCH, SEARCH_AGAIN, LABEL, SUM = range(6)
-NO_PARENT = -1
+LEFT, RIGHT, PARENT = range(3)  # the places in a family
+NOBODY = -1  # the root is the left child of nobody, who holds every row of the table
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -47,11 +48,19 @@ SPLIT = record(
     missing_left=np.bool_,
 )
 
-# A node while it grows. It owns `rows[:, start:stop]` and the histograms in one slot.
-# Until it splits, it is its own left child.
+# A leaf that may yet split. It owns `rows[start:stop]` and the histograms in one slot.
 BUD = record(
-    left=np.int32, start=np.int32, stop=np.int32, depth=np.int32, slot=np.int32, open=np.bool_
+    split=SPLIT,
+    node=np.int32,
+    start=np.int32,
+    stop=np.int32,
+    depth=np.int32,
+    slot=np.int32,
+    open=np.bool_,
 )
+
+# What is kept of every node. A leaf is its own left child.
+SPAN = record(left=np.int32, start=np.int32, stop=np.int32)
 
 PROGRESS = record(
     n_nodes=np.int64, n_waiting=np.int64, n_slots=np.int64, depth=np.int64, random=np.int64
@@ -65,8 +74,19 @@ class Targets(NamedTuple):
     y: Floats  # CART splits until y is constant; boosting passes no y, and splits only for a gain
 
 
+class Whole(NamedTuple):
+    """A node's sums, and the part of them whose value of one feature is missing."""
+
+    G: float
+    H: float
+    n: int
+    G_missing: float
+    H_missing: float
+    n_missing: int
+
+
 class Sums(NamedTuple):
-    """One feature's running sums in a node: entry c covers its c + 1 lowest values, or bins."""
+    """One feature's running sums in a node: entry c covers the rows below candidate c."""
 
     G_left: Floats
     H_left: Floats
@@ -78,16 +98,17 @@ class Sums(NamedTuple):
 class State(NamedTuple):
     rules: Records  # one RULES
     progress: Records  # one PROGRESS
-    buds: Records  # a BUD for each node
-    splits: Records  # the best SPLIT of each node
+    family: Records  # the BUDs of the split in hand: LEFT, RIGHT and PARENT
+    waiting: Records  # the BUDs that have a split to make
+    spans: Records  # a SPAN for each node
+    splits: Records  # the SPLITs in the order made: number s makes nodes 2s + 1 and 2s + 2
     totals: Floats  # (parts, nodes, K + 2): each leaf's G, H and weight in a part of the rows
-    rows: Rows  # (1, n), or (2, n) if each split copies its rows from one list to the other
+    rows: Rows  # (n,), or (2n,) if each split copies its rows from one half to the other
     leaf: Rows  # each row's leaf, once the tree is complete
-    waiting: NDArray[np.int32]  # the leaves that have a split to make
     slots: NDArray[np.int32]  # from `n_slots` on, the free ones
     histograms: Floats  # (slots, bundles, bins, lanes)
     features: NDArray[np.intp]  # those that the tree may use; of equal gains, the first wins
-    shuffled: NDArray[np.intp]  # the same, in the order of the latest draw
+    shuffled: NDArray[np.intp]  # (2, features): the same, in the order of the latest draws
     drawn: NDArray[np.bool_]  # (2, d): the features that each child searches
     offers: Records  # (2, d): the best SPLIT of each child on each feature
     sums: Floats  # (threads, 4, candidates): room for each thread's Sums

@@ -18,8 +18,11 @@ Board = NDArray[np.int64]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# The board's cells. STAGE and NODE say what the tasks are about.
-UNCLAIMED, FINISHED, TAKEN_FROM_END, N_TASKS, STAGE, NODE, DISMISSED = range(7)
+# The board's cells. STAGE and ARGUMENTS say what the tasks are about. PATIENCE is how long an idle
+# member looks for more, and cell PRESENT + m says whether member m is still there.
+UNCLAIMED, FINISHED, TAKEN_FROM_END, N_TASKS, STAGE, ARGUMENTS, PATIENCE, PRESENT = range(8)
+SPINS = 20_000  # after so many looks, a member offers its core to other threads at each look
+BETWEEN_JOBS = SPINS + 2000  # about a millisecond
 
 
 class Threads:
@@ -28,12 +31,14 @@ class Threads:
     def __init__(self, count: int = 1) -> None:
         self.count = count if COMPILED else 1
         self._pool = ThreadPoolExecutor(count) if self.count > 1 else None
+        self._board = np.zeros(PRESENT + self.count, np.int64)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         if self._pool:
+            self._board[PATIENCE] = 0
             self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -52,6 +57,7 @@ class Threads:
     def each(self, function: Callable[[Item], object], items: Iterable[Item]) -> None:
         """Call `function` on every item. The caller works too, and need not wait for a wake-up."""
         remaining = iter(list(items))  # a list's iterator gives each item to one thread
+        self._board[PATIENCE] = 0
 
         def drain() -> None:
             for item in remaining:
@@ -67,22 +73,30 @@ class Threads:
                 helper.result()
 
     def team(self, job: Callable[..., Result], *args: Any) -> Result:
-        """Run `job(*args, board, member)` on every thread. Member 0, the caller, leads."""
-        board = np.zeros(8, np.int64)
+        """Run `job(*args, board, member)` on every thread. Member 0, the caller, leads.
+
+        Waking a thread can take longer than a small tree, so members stay on for the next call,
+        which must be to the same job with arguments of the same types.
+        """
+        board = self._board
+        if not self._pool:
+            return job(*args, board, 0)
         try:
-            if self._pool:
-                for member in range(1, self.count):
+            board[PATIENCE] = 2**62
+            for member in range(1, self.count):
+                if not board[PRESENT + member]:
+                    board[PRESENT + member] = 1
                     self._pool.submit(job, *args, board, member)
             return job(*args, board, 0)
         finally:
-            board[DISMISSED] = 1
+            board[PATIENCE] = BETWEEN_JOBS
 
 
 @inline
-def post_tasks(board: Board, stage: int, node: int, n_tasks: int) -> None:
+def post_tasks(board: Board, stage: int, n_tasks: int) -> None:
     """Offer every task but the first, which is the leader's."""
     if n_tasks > 1:
-        board[STAGE], board[NODE], board[N_TASKS] = stage, node, n_tasks
+        board[STAGE], board[N_TASKS] = stage, n_tasks
         board[FINISHED] = board[TAKEN_FROM_END] = 0
         atomic_write(board, UNCLAIMED, n_tasks - 1)
 
@@ -114,13 +128,14 @@ def lead_task(board: Board, task: int, n_tasks: int) -> bool:
 
 
 @inline
-def await_posting(board: Board) -> bool:
-    """Wait for tasks, and return False once the team is dismissed."""
+def await_posting(board: Board, member: int) -> bool:
+    """Wait for tasks, and return False on leaving the team."""
     spins = 0
     while atomic_read(board, UNCLAIMED) <= 0:
-        if atomic_read(board, DISMISSED):
-            return False
         spins += 1
-        if spins > 20_000:
+        if spins > atomic_read(board, PATIENCE):
+            atomic_write(board, PRESENT + member, 0)
+            return False
+        if spins > SPINS:
             give_way()
     return True
