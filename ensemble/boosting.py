@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from ensemble.jit import inline, kernel
 from ensemble.losses import Loss
-from ensemble.losses.compiled import as_F, weighted_derivatives
+from ensemble.losses.scores import Scores
 from ensemble.trees.gain import NO_HESSIAN
 from ensemble.trees.grower import NO_Y, Grower, Sample
-from ensemble.trees.predict import add_steps
 from ensemble.trees.state import Floats, Rows, Targets
 from ensemble.trees.tree import Tree
 
@@ -36,29 +35,27 @@ class Update(NamedTuple):
     targets: Targets
     sample: Sample
     loss: Loss
-    scores: Floats
+    F: Floats
     grower: Grower
 
 
 def boost(
     loss: Loss,
     grower: Grower,
-    y: Floats,
-    w: Floats,
-    scores: Floats,
+    scores: Scores,
     rounds: range,
     settings: Settings,
 ) -> Iterator[Update]:
-    """Add trees to `scores`, of shape `(K, n)`, in place, and yield after each tree."""
-    K, alpha, max_step = len(scores), settings.learning_rate, settings.max_step
-    everyone, room = Sample.of(w), np.empty((2, *scores.shape))
-    threads = grower.threads
+    """Add trees to the K `scores` of each row, and yield after each tree."""
+    K, alpha, max_step = len(scores.values), settings.learning_rate, settings.max_step
+    y, w, F = scores.y, scores.w, scores.F
+    everyone = Sample.of(w)
     for m in rounds:
         sample, seeds = draw_round(everyone, K, m, grower, settings)
-        loss = loss.for_round(y, as_F(scores), sample.w)
-        for k, F in enumerate(scores):
+        loss = loss.for_round(y, F, sample.w)
+        for k in range(K):
             if k == 0 or settings.sequential:
-                g, h = weighted_derivatives(loss, y, scores, w, room, threads.each)
+                g, h = scores.derivatives(loss)
 
             h_split = h[k] if settings.newton_splits else w
             targets = Targets(g[k : k + 1], h_split, h[k], NO_Y)
@@ -69,8 +66,8 @@ def boost(
             else:
                 tree.value = line_search(loss, tree, leaf, y, F, sample, max_step)
 
-            add_steps(F, alpha, tree.value, leaf)  # F += α f(x)
-            yield Update(m, k, tree, leaf, targets, sample, loss, scores, grower)
+            scores.add(k, alpha, tree.value, leaf)  # F += α f(x)
+            yield Update(m, k, tree, leaf, targets, sample, loss, F, grower)
 
 
 @kernel

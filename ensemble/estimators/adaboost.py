@@ -13,11 +13,11 @@ from ensemble.adaboost import Vote, adaboost
 from ensemble.estimators.tree import DecisionTree, DecisionTreeClassifier, check_template
 from ensemble.estimators.tree_base import Data, TreeModel, mean_importance
 from ensemble.estimators.validation import Floats, all_or_nothing, check_number
+from ensemble.jit.threads import Threads
 from ensemble.losses import softmax
 from ensemble.trees.cart import most_likely
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
-from ensemble.trees.threads import Threads
 from ensemble.trees.tree import TreeSum
 
 

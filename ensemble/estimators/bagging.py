@@ -27,10 +27,10 @@ from ensemble.estimators.tree_base import (
     mean_importance,
 )
 from ensemble.estimators.validation import Floats, all_or_nothing, check_number, check_switch
+from ensemble.jit.threads import Threads
 from ensemble.trees.cart import grow_cart
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower
-from ensemble.trees.threads import Threads
 from ensemble.trees.tree import Tree, TreeSum
 
 

@@ -23,11 +23,11 @@ from ensemble.estimators.validation import (
     check_number,
     check_switch,
 )
-from ensemble.losses.compiled import as_F, total_loss
+from ensemble.jit.threads import Threads
+from ensemble.losses.scores import Scores, as_F
 from ensemble.trees.binning import BinnedColumns
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
-from ensemble.trees.threads import Threads
 from ensemble.trees.tree import Tree, TreeSum
 
 
@@ -106,25 +106,26 @@ class GradientBoosting(TreeParameters):
             Threads(self._count_threads(data)) as threads,
             tqdm(total=len(rounds), unit="round") if self.verbose else nullcontext() as bar,
         ):
-            scores, grower = self._scores(data.X), self._grower(data._replace(w=w), threads)
-            if held and self._held_loss != self._loss_on(w_held, data, scores):
+            grower = self._grower(data._replace(w=w), threads)
+            scores = Scores(self._scores(data.X), data.y, w, threads)
+            if held and self._held_loss != self._loss_on(w_held, scores):
                 self._watch_from = len(held)  # other rows or another loss: no comparison holds
             rounds = range(0) if self._should_stop(held) else rounds
-            for update in boost(self._loss, grower, data.y, w, scores, rounds, self._settings()):
+            for update in boost(self._loss, grower, scores, rounds, self._settings()):
                 trees.append(self._name_features(update.tree))
                 yield update
                 if update.k == K - 1:
                     rates.append(self.learning_rate)
-                    train.append(total_loss(update.loss, data.y, scores, w, threads.each) / weight)
-                    _check_finite(train)
                     if w_held is not None:
-                        held.append(total_loss(update.loss, data.y, scores, w_held) / w_held.sum())
+                        held.append(scores.total(update.loss, w_held) / w_held.sum())
+                    train.append(scores.total(update.loss, w) / weight)
+                    _check_finite(train)
                     if bar is not None:
                         bar.set_postfix(loss=train[-1], refresh=False)
                         bar.update()
                     if self._should_stop(held):
                         break
-        self._held_loss = self._loss_on(w_held, data, scores)
+            self._held_loss = self._loss_on(w_held, scores)
         self._trees, self._rates, self.n_estimators_ = trees, rates, len(rates)
         self.train_score_, self.validation_score_ = np.array(train), np.array(held)
         self._sum = TreeSum(trees, [rates[m // K] * t.value for m, t in enumerate(trees)], K)
@@ -151,8 +152,8 @@ class GradientBoosting(TreeParameters):
         patience = self.n_iter_no_change
         return patience is not None and stalled(held[self._watch_from :], patience, self.tol)
 
-    def _loss_on(self, w: Floats | None, data: Data, scores: Floats) -> float | None:
-        return None if w is None else total_loss(self._loss, data.y, scores, w)
+    def _loss_on(self, w: Floats | None, scores: Scores) -> float | None:
+        return None if w is None else scores.total(self._loss, w)
 
     def _check_loss(self, data: Data) -> losses.Loss:
         if isinstance(self.loss, str):

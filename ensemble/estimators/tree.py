@@ -11,10 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from ensemble.estimators.tree_base import Data, TreeModel, TreeParameters, shares, tree_rules
 from ensemble.estimators.validation import Floats, all_or_nothing, check_choice
+from ensemble.jit.threads import Threads
 from ensemble.trees.cart import grow_cart, most_likely
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
-from ensemble.trees.threads import Threads
 from ensemble.trees.tree import Tree
 
 

@@ -12,13 +12,13 @@ from ensemble.estimators.boosting import GradientBoosting
 from ensemble.estimators.tree import DecisionTree
 from ensemble.estimators.tree_base import Data
 from ensemble.estimators.validation import check_number
-from ensemble.losses.compiled import as_F
+from ensemble.jit.threads import Threads
+from ensemble.losses.scores import as_F
 from ensemble.tracing.steps import AdaBoostRound, Round, Step, Trace, TreeStep
 from ensemble.trees.cart import cart_targets, most_likely
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import scan_candidates
 from ensemble.trees.state import Floats
-from ensemble.trees.threads import Threads
 
 MAX_BYTES = 2**30
 
@@ -124,7 +124,7 @@ def _record_boosting(model: GradientBoosting, data: Data) -> list[Round]:
                 np.reshape(part, (len(data.X), -1))
                 for part in update.loss.derivatives(data.y, before)
             )
-        after, grower = as_F(update.scores.copy()), update.grower
+        after, grower = update.F.copy(order="K"), update.grower
         targets = update.targets._replace(g=update.targets.g.copy(), h=update.targets.h.copy())
         step = Step(
             tree=update.tree,

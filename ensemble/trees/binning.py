@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.jit import inline, kernel
+from ensemble.jit.threads import Threads
 from ensemble.trees.gain import TIE
 from ensemble.trees.histogram import BUNDLE, FEATURE, WIDEST, HistogramSearch, empty_histograms
 from ensemble.trees.matrix import Matrix, as_matrix, cell
 from ensemble.trees.state import Floats, Records, Rows, unsigned
-from ensemble.trees.threads import Threads
 
 Indices = NDArray[np.intp]
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.jit import inline, spliced
+from ensemble.jit.threads import Threads
 from ensemble.trees.gain import node_score
 from ensemble.trees.matrix import Matrix, as_matrix
 from ensemble.trees.scan import (
@@ -40,7 +41,6 @@ from ensemble.trees.state import (
     signed,
     unsigned,
 )
-from ensemble.trees.threads import Threads
 
 NEW_VALUE = 1 << 31  # this entry's value differs from the one before
 MISSING = 1 << 30

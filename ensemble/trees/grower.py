@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ensemble.jit.threads import Threads
 from ensemble.trees.binning import BinnedColumns
 from ensemble.trees.exact import SortedColumns
 from ensemble.trees.gain import threshold_between
@@ -14,7 +15,6 @@ from ensemble.trees.growth import DONE, FULL, finish, grow
 from ensemble.trees.histogram import empty_histograms
 from ensemble.trees.predict import NODE, find_leaves
 from ensemble.trees.state import BUD, PROGRESS, RULES, SPAN, SPLIT, Floats, Rows, State, Targets
-from ensemble.trees.threads import Threads
 from ensemble.trees.tree import Tree
 
 Columns = SortedColumns | BinnedColumns
@@ -119,7 +119,7 @@ class Grower:
             if status == FULL:
                 self._add_slots()
         columns, leaf, K = self.columns, self.state.leaf, len(targets.g)
-        n_nodes, _, _, depth, _ = self.state.progress.item()
+        n_nodes, _, _, depth, _, _ = self.state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))
         finish(
             self.state.spans,

@@ -3,10 +3,12 @@
 import math
 from typing import Any
 
-from ensemble.jit import COMPILED, compiled_as, inline, lean_kernel, spliced
+from ensemble.jit import compiled_as, inline, lean_kernel
+from ensemble.jit.instructions import add_lanes
+from ensemble.jit.jobs import Job, job_maker
+from ensemble.jit.team import Board, run_tasks
 from ensemble.trees import exact, histogram
 from ensemble.trees.gain import TIE, threshold_between
-from ensemble.trees.instructions import add_lanes, address_of, atomic_add, value_at
 from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.predict import ALL_NUMBERS
 from ensemble.trees.scan import part_of, rows_of, size_of
@@ -28,17 +30,6 @@ from ensemble.trees.state import (
     Targets,
     signed,
 )
-from ensemble.trees.threads import (
-    ARGUMENTS,
-    FINISHED,
-    N_TASKS,
-    STAGE,
-    Board,
-    await_posting,
-    claim_task,
-    lead_task,
-    post_tasks,
-)
 
 Search = exact.ExactSearch | histogram.HistogramSearch
 
@@ -58,7 +49,27 @@ def _method(exact_version: Any, histogram_version: Any) -> Any:
 
 
 count_tasks = _method(exact.count_tasks, histogram.count_tasks)
-do_task = _method(exact.do_task, histogram.do_task)
+search_task = _method(exact.do_task, histogram.do_task)
+
+
+@job_maker
+def tree_job(
+    task: int,
+    n_tasks: int,
+    member: int,
+    search: Search,
+    state: State,
+    targets: Targets,
+    rows: Rows,
+    w: Floats,
+) -> None:
+    stage = state.progress[0].stage
+    if stage == LABEL:
+        label_rows(state, task, n_tasks)
+    elif stage == SUM:
+        sum_leaves(state, targets, part_of(rows, task, n_tasks), w, state.totals[task])
+    else:
+        search_task(search, state, targets, stage, task, n_tasks, member)
 
 
 @inline
@@ -77,30 +88,16 @@ def begin(state: State, rows: Rows, seed: int, min_gain: float) -> None:
 
 @lean_kernel
 def grow(
+    board: Board,
     search: Search,
     state: State,
     targets: Targets,
     start: tuple[Rows, Floats, int, float],
     fresh: bool,
-    board: Board,
-    member: int,
 ) -> int:
     """Split leaves until none may split. To go on after PAUSED or FULL, call it not `fresh`."""
     rows, w, seed, min_gain = start
-    if member > 0:
-        while await_posting(board, member):
-            task = claim_task(board)
-            if task >= 0:  # a member stays from tree to tree, so its own arguments may be old
-                now = value_at(board[ARGUMENTS], (search, state, targets, rows, w))
-                stage, n_tasks = board[STAGE], board[N_TASKS]
-                if stage >= LABEL:
-                    close_tree(now[1], now[2], now[3], now[4], stage, task, n_tasks)
-                else:
-                    do_task(now[0], now[1], now[2], stage, task, n_tasks, member)
-                atomic_add(board, FINISHED, 1)
-        return DONE
-    if COMPILED:
-        board[ARGUMENTS] = address_of((search, state, targets, rows, w))
+    job = tree_job((search, state, targets, rows, w))
     if fresh:
         begin(state, rows, seed, min_gain)
     progress, rules, effort = state.progress[0], state.rules[0], 0
@@ -117,17 +114,14 @@ def grow(
             next_to_split(state)
             add_children(state)
         effort += size_of(state.family[PARENT]) * state.drawn.shape[1] * len(targets.g)
-        find_splits(search, state, targets, board)
+        find_splits(search, state, board, job)
         for side in range(min(progress.n_nodes, 2)):
             queue_or_close(state, targets, state.family[side])
-    for stage in range(LABEL, SUM + 1):
-        in_order = stage == SUM or len(state.rows) > len(state.leaf)  # else threads would collide
-        n_tasks = len(state.totals) if in_order else 1
-        post_tasks(board, stage, n_tasks)
-        task = 0
-        while lead_task(board, task, n_tasks):
-            close_tree(state, targets, rows, w, stage, task, n_tasks)
-            task += 1
+    in_order = len(state.rows) > len(state.leaf)  # or threads would write to the same cache lines
+    progress.stage = LABEL
+    run_tasks(board, job, len(state.totals) if in_order else 1)
+    progress.stage = SUM
+    run_tasks(board, job, len(state.totals))
     return DONE
 
 
@@ -188,17 +182,13 @@ def add_children(state: State) -> None:
         state.family[LEFT].open = state.family[RIGHT].open = False
 
 
-@spliced
-def find_splits(search: Search, state: State, targets: Targets, board: Board) -> None:
+@inline
+def find_splits(search: Search, state: State, board: Board, job: Job) -> None:
     """Hand the parent's rows to its children, and find the best split of each."""
     stage, n_drawn, n_features = DIVIDE, 0, len(state.features)
     while True:
-        n_tasks = count_tasks(search, state, stage)
-        post_tasks(board, stage, n_tasks)
-        task = 0
-        while lead_task(board, task, n_tasks):
-            do_task(search, state, targets, stage, task, n_tasks, 0)
-            task += 1
+        state.progress[0].stage = stage
+        run_tasks(board, job, count_tasks(search, state, stage))
         if stage >= SETTLE:
             n_next = min(n_drawn + state.rules[0].max_features, n_features)
             searching = False
@@ -257,16 +247,6 @@ def queue_or_close(state: State, targets: Targets, bud: Any) -> None:
     else:
         progress.n_slots -= 1
         state.slots[progress.n_slots] = bud.slot
-
-
-@inline
-def close_tree(
-    state: State, targets: Targets, rows: Rows, w: Floats, stage: int, task: int, n_tasks: int
-) -> None:
-    if stage == LABEL:
-        label_rows(state, task, n_tasks)
-    else:
-        sum_leaves(state, targets, part_of(rows, task, n_tasks), w, state.totals[task])
 
 
 @inline

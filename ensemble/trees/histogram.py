@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.jit import inline, spliced
+from ensemble.jit.instructions import add_lanes, prefetch
 from ensemble.trees.gain import node_score
-from ensemble.trees.instructions import add_lanes, prefetch
 from ensemble.trees.scan import (
     add_gains,
     choose_candidate,

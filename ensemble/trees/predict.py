@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensemble.jit import inline, kernel
-from ensemble.trees.instructions import prefetch
+from ensemble.jit.instructions import prefetch
 from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.state import Floats, Records, Rows, record, unsigned
 
@@ -119,10 +119,3 @@ def add_tree(
         totals = out[unsigned(output + k), first:]
         for place in range(len(at)):
             totals[place] += values[root + at[place], k]
-
-
-@kernel
-def add_steps(F: Floats, learning_rate: float, value: Floats, leaf: Rows) -> None:
-    """Move each training row's score by its leaf's step. No row needs to walk the tree again."""
-    for i in range(len(F)):
-        F[i] += learning_rate * value[leaf[i]]

@@ -7,8 +7,8 @@ import math
 from typing import Any
 
 from ensemble.jit import inline, spliced
+from ensemble.jit.instructions import larger
 from ensemble.trees.gain import TIE, entropy_gain, node_score, split_gain
-from ensemble.trees.instructions import larger
 from ensemble.trees.state import Floats, Rows, State, Sums, Whole, signed, unsigned
 
 

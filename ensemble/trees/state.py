@@ -63,7 +63,12 @@ BUD = record(
 SPAN = record(left=np.int32, start=np.int32, stop=np.int32)
 
 PROGRESS = record(
-    n_nodes=np.int64, n_waiting=np.int64, n_slots=np.int64, depth=np.int64, random=np.int64
+    n_nodes=np.int64,
+    n_waiting=np.int64,
+    n_slots=np.int64,
+    depth=np.int64,
+    random=np.int64,
+    stage=np.int64,
 )
 
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ensemble.jit.threads import Threads
 from ensemble.trees.matrix import as_matrix
 from ensemble.trees.predict import ALL_NUMBERS, BLOCK, NODE, add_trees, find_leaves
 from ensemble.trees.state import Floats, Records
-from ensemble.trees.threads import Threads
 
 Indices = NDArray[np.intp]
 

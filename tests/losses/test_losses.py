@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import special
 
 from ensemble import losses
-from ensemble.losses.compiled import as_F, total_loss, weighted_derivatives
+from ensemble.jit.threads import Threads
+from ensemble.losses.scores import Scores, as_F
 
 SMOOTH = [losses.SquaredError(), losses.BinaryLogLoss(), losses.MultinomialLogLoss()]
 ALL = [*SMOOTH, losses.AbsoluteError(), losses.QuantileLoss(0.8), losses.HuberLoss(0.7)]
@@ -75,8 +76,9 @@ def test_extreme_scores_keep_their_digits():
 @each(SMOOTH)
 @pytest.mark.parametrize("spread", [1e-3, 1, 30, 1e4])
 def test_compiled_passes_equal_the_formulas(loss, spread):
-    y, scores, w = sample(loss, 0, n=700, spread=spread)
-    found = weighted_derivatives(loss, y, scores, w, np.empty((2, *scores.shape)))
+    y, scores, w = sample(loss, 0, n=2500, spread=spread)
+    rows = Scores(scores, y, w, Threads())
+    found = rows.derivatives(loss)
     expected = [(w * part.T).reshape(scores.shape) for part in loss.derivatives(y, as_F(scores))]
     assert_allclose(found, expected, rtol=4e-15, atol=1e-15 if len(scores) > 1 else 1e-300)
-    assert_allclose(total_loss(loss, y, scores, w), w @ loss.value(y, as_F(scores)), rtol=1e-14)
+    assert_allclose(rows.total(loss, w), w @ loss.value(y, as_F(scores)), rtol=1e-14)

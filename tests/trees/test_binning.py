@@ -6,8 +6,8 @@ from numpy.testing import assert_array_equal
 
 from ensemble import GradientBoostingRegressor
 from ensemble.jit import COMPILED
+from ensemble.jit.threads import Threads
 from ensemble.trees.binning import BinnedColumns
-from ensemble.trees.threads import Threads
 
 pytestmark = pytest.mark.kernels
 

@@ -6,7 +6,6 @@ With `NUMBA_DISABLE_JIT=1` every function marked here stays plain Python, ready 
 import contextlib
 import functools
 import hashlib
-import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +20,7 @@ from numba.extending import intrinsic, overload, register_jitable
 
 __all__ = [
     "COMPILED",
+    "LEAN",
     "add_symbol",
     "cgutils",
     "compiled_as",
@@ -40,20 +40,20 @@ COMPILED = not vars(config)["DISABLE_JIT"]
 
 _OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Without Numba's runtime a function cannot allocate, and so pays nothing to count references.
-_LEAN: Any = _OPTIONS | {"_nrt": False}
+LEAN: Any = _OPTIONS | {"_nrt": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, release the GIL while it runs, and cache it on disk.
 
-    A kernel may call compiled code from its own folder only: an edit there renews its cache.
+    It may call compiled code only from its own folder and this one, where an edit renews its cache.
     """
     return _cached(function, _OPTIONS)
 
 
 def lean_kernel(function: Function) -> Function:
     """A `kernel` that allocates nothing, and so can pass many arrays about at no cost."""
-    return _cached(function, _LEAN)
+    return _cached(function, LEAN)
 
 
 def _cached(function: Function, options: Any) -> Function:
@@ -69,7 +69,7 @@ def _cached(function: Function, options: Any) -> Function:
 
 def inline(function: Function) -> Function:
     """Let kernels use `function`, which allocates nothing. From Python it runs as written."""
-    return register_jitable(forceinline=True, **_LEAN)(function)
+    return register_jitable(forceinline=True, **LEAN)(function)
 
 
 def spliced(function: Function) -> Function:
@@ -82,7 +82,7 @@ def spliced(function: Function) -> Function:
 
 def fused(function: Function) -> Function:
     """Like `inline`, and a product may join a sum in one instruction, which rounds only once."""
-    return register_jitable(forceinline=True, fastmath={"contract"}, **_LEAN)(function)
+    return register_jitable(forceinline=True, fastmath={"contract"}, **LEAN)(function)
 
 
 def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -92,7 +92,7 @@ def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Functio
     """
 
     def register(function: Function) -> Function:
-        overload(function, jit_options=_LEAN | {"forceinline": True}, strict=False)(replacement)
+        overload(function, jit_options=LEAN | {"forceinline": True}, strict=False)(replacement)
         return function
 
     return register
@@ -109,9 +109,8 @@ def _digest(content: bytes) -> str:
 
 @functools.cache
 def _source_digest(folder: Path) -> str:
-    return _digest(
-        b"".join(path.read_bytes() for path in [Path(__file__), *sorted(folder.glob("*.py"))])
-    )
+    paths = [*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")]
+    return _digest(b"".join(path.read_bytes() for path in sorted(paths)))
 
 
 class _NoCache(NullCache):
@@ -124,9 +123,12 @@ class _DiskCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        sources = _source_digest(Path(inspect.getfile(function)).parent)
+        sources = _source_digest(Path(sys.modules[function.__module__].__file__ or "").parent)
         name = f"{function.__module__}.{function.__name__}"
         self._cache_file: Any = _CacheFiles(Path(self.cache_path), name, sources)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        return sig, codegen.magic_tuple()  # Numba adds the closure, which differs in each process
 
 
 class _CacheFiles:

@@ -54,23 +54,6 @@ def _type_larger(_: Any, a: Any, b: Any) -> Any:
     return types.float64(types.float64, types.float64), generate
 
 
-def _type_address_of(_: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ptrtoint(cgutils.alloca_once_value(builder, args[0]), ir.IntType(64))
-
-    return types.int64(value), generate
-
-
-def _type_value_at(_: Any, address: Any, like: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(builder.inttoptr(args[0], args[1].type.as_pointer()))
-
-    return like(types.int64, like), generate
-
-
-# These two work only in kernels, since only kernels run as a team.
-address_of: Any = intrinsic(_type_address_of)  # of a copy, which lasts until the caller returns
-value_at: Any = intrinsic(_type_value_at)  # (address, a value of the same type)
 _larger: Any = intrinsic(_type_larger)
 _add_lanes = _on_cell(types.void, _emit_add_lanes)
 _prefetch = _on_cell(types.void, _emit_prefetch)
