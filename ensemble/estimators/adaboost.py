@@ -92,8 +92,9 @@ class AdaBoostClassifier(ClassifierMixin, TreeModel):
         trees, alphas, errors = zip(*rounds, strict=True)
         self.estimators_ = [template._as_member(self, tree) for tree in trees]
         self.estimator_weights_, self.estimator_errors_ = np.array(alphas), np.array(errors)
-        ballots = np.eye(data.K)
-        self._sum = TreeSum(trees, [a * ballots[most_likely(t.value)] for t, a, _ in rounds])
+        ballots = np.eye(data.K)[most_likely(np.concatenate([tree.value for tree in trees]))]
+        says = np.repeat(alphas, [tree.node_count for tree in trees])
+        self._sum = TreeSum(trees, says[:, np.newaxis] * ballots)
 
     def _tally(self, X: ArrayLike) -> Floats:
         table = self._check_X(X)

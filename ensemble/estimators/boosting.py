@@ -101,7 +101,7 @@ class GradientBoosting(TreeParameters):
         trees, rates = list(self._trees), list(self._rates)
         train, held = self.train_score_.tolist(), self.validation_score_.tolist()
         K, rounds = len(self.init_), range(len(rates), self.n_estimators)
-        weight = w.sum()
+        weight = float(w.sum())
         with (
             Threads(self._count_threads(data)) as threads,
             tqdm(total=len(rounds), unit="round") if self.verbose else nullcontext() as bar,
@@ -128,7 +128,9 @@ class GradientBoosting(TreeParameters):
             self._held_loss = self._loss_on(w_held, scores)
         self._trees, self._rates, self.n_estimators_ = trees, rates, len(rates)
         self.train_score_, self.validation_score_ = np.array(train), np.array(held)
-        self._sum = TreeSum(trees, [rates[m // K] * t.value for m, t in enumerate(trees)], K)
+        steps = [tree.value for tree in trees]
+        rate_of_node = np.repeat(rates, K).repeat(list(map(len, steps)))
+        self._sum = TreeSum(trees, rate_of_node * np.concatenate(steps), K)
 
     def _resume(self, data: Data) -> tuple[Floats, Floats | None]:
         if self.n_estimators < self.n_estimators_:

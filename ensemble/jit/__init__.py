@@ -32,6 +32,7 @@ __all__ = [
     "lean_kernel",
     "spliced",
     "types",
+    "version_for",
 ]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -65,6 +66,19 @@ def _cached(function: Function, options: Any) -> Function:
     except RuntimeError:  # no folder is writable
         compiled._cache = _NoCache()
     return cast(Function, compiled)
+
+
+def version_for(function: Function, kind: type) -> Function:
+    """A kernel's compiled version that takes the named tuple `kind`, if it has just one.
+
+    Calling it skips Numba's look at the arguments' types, which costs as much as a tiny tree.
+    """
+    versions = [
+        version.entry_point
+        for signature, version in list(getattr(function, "overloads", {}).items())
+        if any(getattr(argument, "instance_class", None) is kind for argument in signature)
+    ]
+    return cast(Function, versions[0]) if len(versions) == 1 else function
 
 
 def inline(function: Function) -> Function:

@@ -48,7 +48,7 @@ ROW = MISSING - 1
 
 # What the scans need to know of a child, for one class.
 SUMMARY = record(
-    mean=np.float64,  # G / H, where centring on it leaves the gain as it is
+    mean=np.float64,  # G / H, if centring on it saves digits and leaves the gain as it is
     G=np.float64,  # after centring
     H=np.float64,
     times=np.float64,  # how often the class's gain counts
@@ -123,7 +123,7 @@ def running_sums(
     G, H, c = so_far[0], so_far[1], 0
     for position in range(start, stop):
         i = unsigned(column[unsigned(position)] & ROW)
-        G += g[i] - mean * h[i]  # centring saves the gain's digits
+        G += g[i] - mean * h[i]
         H += h[i]
         sums.G_left[unsigned(c)] = G
         sums.H_left[unsigned(c)] = H
@@ -196,6 +196,13 @@ def partition_column(column: Rows, goes_left: NDArray[np.uint8], out: Rows, spar
 
 
 @inline
+def send_rows(entries: Rows, rows: Rows, goes_left: NDArray[np.uint8], left: int) -> None:
+    for position in range(len(entries)):
+        i = unsigned(entries[position] & ROW)
+        rows[position], goes_left[i] = i, left
+
+
+@inline
 def divide_rows(search: ExactSearch, state: State) -> None:
     """Decide each row's side, from its place in the column that was split."""
     bud, split = state.family[PARENT], state.family[PARENT].split
@@ -206,15 +213,11 @@ def divide_rows(search: ExactSearch, state: State) -> None:
             search.goes_left[state.rows[position]] = 1
         return
     column = column_of(search, bud, split.feature)
-    rows, n_below, n_left = rows_of(state, bud), split.position, split.n_left
+    rows, n_below, n_left = rows_of(state, bud), signed(split.position), signed(split.n_left)
     n_present = len(column) - (n_left - n_below)  # any entries beyond are missing and go left
-    for position in range(len(column)):
-        place = position
-        if position >= n_below:
-            place += n_left - n_below if position < n_present else n_below - n_present
-        i = unsigned(column[position] & ROW)
-        rows[unsigned(place)] = i
-        search.goes_left[i] = place < n_left
+    send_rows(column[:n_below], rows, search.goes_left, 1)
+    send_rows(column[n_present:], rows[n_below:], search.goes_left, 1)
+    send_rows(column[n_below:n_present], rows[n_left:], search.goes_left, 0)
 
 
 @inline
@@ -237,7 +240,7 @@ def summarise_child(search: ExactSearch, state: State, targets: Targets, side: i
     for k in range(K):
         own, mean = summary[k], 0.0
         G, H, size = sum_rows(rows, targets.g[k], targets.h, 0.0)
-        if H > 1e-100 and rules.l2 == 0 and K == 1:
+        if abs(G) > 0.9 * size and H > 1e-100 and rules.l2 == 0 and K == 1:
             mean = G / H
             G = sum_rows(rows, targets.g[k], targets.h, mean)[0]
         own.mean, own.G, own.H = mean, G, H
@@ -269,9 +272,10 @@ def count_tasks(search: ExactSearch, state: State, stage: int) -> int:
     d, n_threads = len(search.presorted), len(search.spare)
     if stage == DIVIDE:
         return signed(size_of(state.family[LEFT]) < size_of(state.family[PARENT]))
-    if size_of(state.family[PARENT]) * d < 2000 or n_threads == 1:
+    cells = size_of(state.family[PARENT]) * d
+    if cells < 2000 or n_threads == 1:
         return 1
-    return 2 if stage == SETTLE else min(d, 8 * n_threads)
+    return 2 if stage == SETTLE else min(d, n_threads * min(1 + cells // 100_000, 8))
 
 
 @inline

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ensemble.jit import version_for
 from ensemble.jit.threads import Threads
 from ensemble.trees.binning import BinnedColumns
 from ensemble.trees.exact import SortedColumns
@@ -77,6 +78,7 @@ class Grower:
     ) -> None:
         n, d = columns.X.shape
         self.columns, self.rules, self.threads = columns, rules, threads or Threads()
+        self._kernel = grow
         self.features = np.arange(d) if features is None else features
         self.search = columns.new_search(K, self.threads.count, last_use)
         n_nodes = 2 * min(n, rules.max_leaf_nodes, 2 ** min(rules.max_depth, 31)) + 1
@@ -85,7 +87,7 @@ class Grower:
             if rules.max_leaf_nodes == UNLIMITED
             else min(rules.max_leaf_nodes + 1, 32)
         )
-        n_parts = min(1 + n // (8192 + 16 * n_nodes), 8)  # whatever the number of threads
+        n_parts = min(1 + n // (16_384 + 64 * n_nodes), 64)  # whatever the number of threads
         smallest_split = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
         limits = (rules.max_depth, smallest_split, *rules[2:5], 0.0, rules.l2)
         self.state = State(
@@ -111,13 +113,14 @@ class Grower:
     def grow(self, targets: Targets, sample: Sample, seed: int = 0) -> tuple[Tree, Rows]:
         """A tree without values, and every row's leaf, in an array that the next tree reuses."""
         min_gain = self.rules.min_impurity_decrease * sample.weight
-        start, fresh = (sample.rows, sample.w, seed, min_gain), True
-        while (
-            status := self.threads.team(grow, self.search, self.state, targets, start, fresh)
-        ) != DONE:
-            fresh = False
+        start, team = (sample.rows, sample.w, seed, min_gain), self.threads.team
+        status = team(self._kernel, self.search, self.state, targets, start, True)
+        if self._kernel is grow:  # a grower's trees all come with arrays of the same types
+            self._kernel = version_for(grow, type(self.search))
+        while status != DONE:
             if status == FULL:
                 self._add_slots()
+            status = team(self._kernel, self.search, self.state, targets, start, False)
         columns, leaf, K = self.columns, self.state.leaf, len(targets.g)
         n_nodes, _, _, depth, _, _ = self.state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))

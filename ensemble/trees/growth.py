@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from ensemble.jit import compiled_as, inline, lean_kernel
-from ensemble.jit.instructions import add_lanes
 from ensemble.jit.jobs import Job, job_maker
 from ensemble.jit.team import Board, run_tasks
 from ensemble.trees import exact, histogram
@@ -13,8 +12,8 @@ from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.predict import ALL_NUMBERS
 from ensemble.trees.scan import part_of, rows_of, size_of
 from ensemble.trees.state import (
+    CLOSE,
     DIVIDE,
-    LABEL,
     LEFT,
     NOBODY,
     PARENT,
@@ -22,7 +21,6 @@ from ensemble.trees.state import (
     SEARCH,
     SEARCH_AGAIN,
     SETTLE,
-    SUM,
     Floats,
     Records,
     Rows,
@@ -60,14 +58,11 @@ def tree_job(
     search: Search,
     state: State,
     targets: Targets,
-    rows: Rows,
     w: Floats,
 ) -> None:
     stage = state.progress[0].stage
-    if stage == LABEL:
-        label_rows(state, task, n_tasks)
-    elif stage == SUM:
-        sum_leaves(state, targets, part_of(rows, task, n_tasks), w, state.totals[task])
+    if stage == CLOSE:
+        close_leaves(state, targets, w, task, n_tasks)
     else:
         search_task(search, state, targets, stage, task, n_tasks, member)
 
@@ -97,7 +92,7 @@ def grow(
 ) -> int:
     """Split leaves until none may split. To go on after PAUSED or FULL, call it not `fresh`."""
     rows, w, seed, min_gain = start
-    job = tree_job((search, state, targets, rows, w))
+    job = tree_job((search, state, targets, w))
     if fresh:
         begin(state, rows, seed, min_gain)
     progress, rules, effort = state.progress[0], state.rules[0], 0
@@ -117,10 +112,7 @@ def grow(
         find_splits(search, state, board, job)
         for side in range(min(progress.n_nodes, 2)):
             queue_or_close(state, targets, state.family[side])
-    in_order = len(state.rows) > len(state.leaf)  # or threads would write to the same cache lines
-    progress.stage = LABEL
-    run_tasks(board, job, len(state.totals) if in_order else 1)
-    progress.stage = SUM
+    progress.stage = CLOSE
     run_tasks(board, job, len(state.totals))
     return DONE
 
@@ -250,28 +242,19 @@ def queue_or_close(state: State, targets: Targets, bud: Any) -> None:
 
 
 @inline
-def label_rows(state: State, part: int, n_parts: int) -> None:
-    for node in range(state.progress[0].n_nodes):
-        if state.spans[node].left == node:
-            rows = part_of(rows_of(state, state.spans[node]), part, n_parts)
-            for position in range(len(rows)):
-                state.leaf[rows[position]] = node
-
-
-@inline
-def sum_leaves(state: State, targets: Targets, rows: Rows, w: Floats, totals: Floats) -> None:
-    """Sum each leaf's own rows, since the scans' differences carry rounding errors."""
-    K = len(targets.g)
+def close_leaves(state: State, targets: Targets, w: Floats, part: int, n_parts: int) -> None:
+    """Label a part of each leaf's rows, and sum it afresh, without the scans' rounding errors."""
+    totals, K = state.totals[part], len(targets.g)
     for t in range(state.progress[0].n_nodes):
-        for k in range(K + 2):
-            totals[t, k] = 0.0
-    for k in range(K - 1):
-        for position in range(len(rows)):
-            totals[state.leaf[rows[position]], k] += targets.g[k, rows[position]]
-    g = targets.g[K - 1]
-    for position in range(len(rows)):
-        i = rows[position]
-        add_lanes(totals[state.leaf[i]], K - 1, (g[i], targets.h_leaf[i], w[i]))
+        if state.spans[t].left == t:
+            rows = part_of(rows_of(state, state.spans[t]), part, n_parts)
+            for k in range(K):
+                g, G, H, weight = targets.g[k], 0.0, 0.0, 0.0
+                for position in range(len(rows)):
+                    i = rows[position]
+                    G, H, weight = G + g[i], H + targets.h_leaf[i], weight + w[i]
+                    state.leaf[i] = t
+                totals[t, k], totals[t, K], totals[t, K + 1] = G, H, weight
 
 
 @lean_kernel
@@ -290,10 +273,11 @@ def finish(
     for t in range(len(nodes) - 1, -1, -1):
         node, left = nodes[t], signed(spans[t].left)
         node.threshold, node.column, node.left, gain[t] = math.inf, 0, left, 0.0
-        for part in range(1, len(parts)):
-            for k in range(K + 2):
-                totals[t, k] += parts[part, t, k]
-        if left != t:
+        if left == t:
+            for part in range(1, len(parts)):
+                for k in range(K + 2):
+                    totals[t, k] += parts[part, t, k]
+        else:
             split = splits[left // 2]
             for k in range(K + 2):
                 totals[t, k] = totals[left, k] + totals[left + 1, k]

@@ -1,6 +1,6 @@
 """A table that kernels read in place, in one compiled form for row-major and column-major data."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,7 @@ from numpy.typing import NDArray
 from ensemble.jit import inline
 from ensemble.trees.state import signed, unsigned
 
-
-class Matrix(NamedTuple):
-    cells: NDArray[Any]
-    row_step: int
-    column_step: int
+Matrix = tuple[NDArray[Any], int, int]  # the cells, and the steps to the next row and column
 
 
 def as_matrix(X: NDArray[Any]) -> Matrix:
@@ -20,9 +16,10 @@ def as_matrix(X: NDArray[Any]) -> Matrix:
     by_column = X.flags.f_contiguous
     cells = X.ravel("F" if by_column else "C")
     cells.flags.writeable = False  # as pandas' arrays are; Numba would compile once for each kind
-    return Matrix(cells, 1, n) if by_column else Matrix(cells, d, 1)
+    return (cells, 1, n) if by_column else (cells, d, 1)
 
 
 @inline
 def cell(X: Matrix, i: Any, j: Any) -> float:
-    return np.float64(X.cells[unsigned(signed(i) * X.row_step + signed(j) * X.column_step)])
+    cells, row_step, column_step = X
+    return np.float64(cells[unsigned(signed(i) * row_step + signed(j) * column_step)])

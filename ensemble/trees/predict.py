@@ -95,9 +95,9 @@ def add_trees(
         at = room[0, :size]
         for j in features:
             load_feature(block, X, range(first, first + size), j)
-            soon = (first + BLOCK) * X.row_step + j * max(X.column_step, BLOCK)
+            soon = (first + BLOCK) * X[1] + j * max(X[2], BLOCK)
             for line in range(0, BLOCK, 8):  # this feature's share of the next block's cells
-                prefetch(X.cells, soon + line)
+                prefetch(X[0], soon + line)
         for m in range(len(trees)):
             add_tree(nodes, values, trees[m], block, at, room[1], out, first)
 

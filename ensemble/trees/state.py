@@ -14,8 +14,8 @@ unsigned: Any = np.uintp  # an unsigned index spares Numba its check for negativ
 
 # After a split, three stages prepare the children. Each is a set of independent tasks.
 # SEARCH_AGAIN tries more features, if those drawn for a child could not split it.
-# Two more stages close the tree: LABEL gives each row its leaf, and SUM adds up the leaves.
-DIVIDE, SETTLE, SEARCH, SEARCH_AGAIN, LABEL, SUM = range(6)
+# Once the tree is complete, CLOSE gives each row its leaf, and adds up the leaves.
+DIVIDE, SETTLE, SEARCH, SEARCH_AGAIN, CLOSE = range(5)
 LEFT, RIGHT, PARENT = range(3)  # the places in a family
 NOBODY = -1  # the root is the left child of nobody, who holds every row of the table
 

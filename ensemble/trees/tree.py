@@ -227,33 +227,32 @@ class TreeSum:
 
     Args:
         trees: The trees.
-        values: For each tree, what each of its nodes adds, of shape `(nodes,)` or `(nodes, K)`. By
-            default, the tree's own values.
+        values: What each node adds, tree after tree, of shape `(nodes,)` or `(nodes, K)`. By
+            default, the trees' own values.
         n_groups: Tree m adds to output `m % n_groups`, as boosting's K trees of a round do.
     """
 
     def __init__(
-        self, trees: Iterable[Tree], values: Sequence[Floats] | None = None, n_groups: int = 1
+        self, trees: Iterable[Tree], values: Floats | None = None, n_groups: int = 1
     ) -> None:
         # Each tree hands over its arrays as it arrives, so that a forest is never held twice.
         self.members, starts, nodes, own_values = [], [0], bytearray(), bytearray()
         for tree in trees:
             self.members.append(tree)
-            starts.append(starts[-1] + tree.node_count)
+            starts.append(starts[-1] + len(tree.nodes))
             nodes += tree.nodes.tobytes()
-            if not values:
+            if values is None:
                 own_values += tree.value.tobytes()
                 shape = tree.value.shape[1:]
                 del tree.nodes, tree.value
         self.nodes = np.frombuffer(nodes, NODE)
-        joined = np.concatenate(values) if values else np.frombuffer(own_values).reshape(-1, *shape)
+        joined = np.frombuffer(own_values).reshape(-1, *shape) if values is None else values
         for tree, (start, stop) in zip(self.members, pairwise(starts), strict=True):
             tree.nodes = self.nodes[start:stop]
-            if not values:
+            if values is None:
                 tree.value = joined[start:stop]
-        self.trees = np.array(
-            [(starts[m], tree.depth, m % n_groups) for m, tree in enumerate(self.members)]
-        )
+        depths = [tree.depth for tree in self.members]
+        self.trees = np.column_stack([starts[:-1], depths, np.arange(len(depths)) % n_groups])
         self.values = joined.reshape(starts[-1], -1)
         used = np.zeros(2 * len(self.members[0].names), np.bool_)
         used[self.nodes["column"]] = True

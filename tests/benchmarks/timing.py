@@ -19,7 +19,7 @@ from .contenders import FAMILIES, OURS, THREADS
 from .data import contain, generate, loss
 from .workers import fresh_process
 
-MIN_REPEATS, MAX_REPEATS = 2, 5
+MIN_REPEATS, MAX_REPEATS = 3, 5
 SECONDS_PER_CASE = 2.0  # repeats beyond the least stop after this long
 SHORTEST_TIMING = 0.03  # quicker calls are averaged over this long
 WARM_UP_ROWS, WARM_UP_COLUMNS = 300, 3
