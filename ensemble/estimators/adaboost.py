@@ -97,14 +97,15 @@ class AdaBoostClassifier(ClassifierMixin, TreeModel):
         self._sum = TreeSum(trees, says[:, np.newaxis] * ballots)
 
     def _tally(self, X: ArrayLike) -> Floats:
-        table = self._check_X(X)
-        return self._sum.add_to(np.zeros((self.n_classes_, len(table))), table).T
+        table = self._read_X(X)
+        return self._add_trees(np.zeros((self.n_classes_, len(table))), table).T
 
     def _staged_tallies(self, X: ArrayLike) -> Iterator[Floats]:
         table = self._check_X(X)
         tally = np.zeros((self.n_classes_, len(table)))
         for m in range(len(self.estimators_)):
-            yield self._sum.add_to(tally, table, which=slice(m, m + 1)).T
+            self._sum.add_to(tally, table, which=slice(m, m + 1))
+            yield tally.T
 
     def decision_function(self, X: ArrayLike) -> Floats:
         r"""$(K v_k - 1) / (K - 1)$ for class $k$'s share $v_k$ of the vote, as in scikit-learn.

@@ -122,9 +122,9 @@ class Average(TreeModel):
         self._score_out_of_bag(prediction, data, seen)
 
     def _mean(self, X: ArrayLike) -> Floats:
-        table = self._check_X(X)
+        table = self._read_X(X)
         total = np.zeros((self._sum.values.shape[1], len(table)))
-        return self._sum.add_to(total, table, count_threads(self.n_jobs)).T / len(self.estimators_)
+        return self._add_trees(total, table, self.n_jobs).T / len(self.estimators_)
 
     @property
     def estimators_samples_(self) -> list[NDArray[np.intp]]:

@@ -212,17 +212,18 @@ class GradientBoosting(TreeParameters):
 
     def _scores(self, X: NDArray[Any]) -> Floats:
         scores = self.init_[:, np.newaxis].repeat(len(X), axis=1)
-        return self._sum.add_to(scores, X, count_threads(self.n_jobs)) if self._trees else scores
+        return self._add_trees(scores, X, self.n_jobs) if self._trees else scores
 
     def _F(self, X: ArrayLike) -> Floats:
-        return as_F(self._scores(self._check_X(X)))
+        return as_F(self._scores(self._read_X(X)))
 
     def staged_decision_function(self, X: ArrayLike) -> Iterator[Floats]:
         """The raw scores $F_m$ after each round."""
         table, K = self._check_X(X), len(self.init_)
         scores = self.init_[:, np.newaxis].repeat(len(table), axis=1)
         for m in range(self.n_estimators_):
-            yield as_F(self._sum.add_to(scores, table, which=slice(m * K, (m + 1) * K)).copy())
+            self._sum.add_to(scores, table, which=slice(m * K, (m + 1) * K))
+            yield as_F(scores.copy())
 
     def apply(self, X: ArrayLike) -> NDArray[np.intp]:
         """Each row's leaf in each tree, of shape `(n, M)` or, for a classifier, `(n, M, trees)`."""

@@ -16,16 +16,17 @@ from sklearn.utils import Tags
 from ensemble.estimators.validation import (
     Floats,
     check_choice,
-    check_features,
+    check_finite,
     check_labels,
     check_number,
     check_numeric_target,
     check_weights,
     feature_names,
+    read_features,
 )
 from ensemble.trees.exact import ROW
 from ensemble.trees.grower import UNLIMITED, Rules
-from ensemble.trees.tree import Tree
+from ensemble.trees.tree import Tree, TreeSum
 
 SCALE_LIMIT = 1e60  # gains are squared sums of weight times target, and must stay finite
 
@@ -44,15 +45,27 @@ class TreeModel(BaseEstimator):
 
     random_state: Any
     n_estimators: int  # in an ensemble
+    _sum: TreeSum
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
-    def _check_X(self, X: ArrayLike, *, reset: bool = False) -> NDArray[Any]:
-        table = check_features(self, X, reset=reset, dtype=[np.float64, np.float32])
+    def _read_X(self, X: ArrayLike, *, reset: bool = False) -> NDArray[Any]:
+        table = read_features(self, X, reset=reset, dtype=[np.float64, np.float32])
         return table if table.flags.f_contiguous else np.ascontiguousarray(table)
+
+    def _check_X(self, X: ArrayLike, *, reset: bool = False) -> NDArray[Any]:
+        table = self._read_X(X, reset=reset)
+        check_finite(self, table)
+        return table
+
+    def _add_trees(self, out: Floats, table: NDArray[Any], n_jobs: int | None = None) -> Floats:
+        """Add an ensemble's trees to `out`. Their walk stands in for the check for infinity."""
+        if self._sum.add_to(out, table, count_threads(n_jobs)):
+            check_finite(self, table)
+        return out
 
     def _check_data(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, reset: bool = True

@@ -79,6 +79,13 @@ def feature_names(model: BaseEstimator) -> list[str]:
 
 def check_features(model: BaseEstimator, X: Any, *, reset: bool, dtype: Any = np.float64) -> Floats:
     """X as a 2-D float array: with `reset`, for a new fit; without, as the fitted model expects."""
+    table = read_features(model, X, reset=reset, dtype=dtype)
+    check_finite(model, table)
+    return table
+
+
+def read_features(model: BaseEstimator, X: Any, *, reset: bool, dtype: Any = np.float64) -> Floats:
+    """`check_features`, for a caller that finds out by itself whether `check_finite` is needed."""
     given = X
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)
@@ -93,12 +100,15 @@ def check_features(model: BaseEstimator, X: Any, *, reset: bool, dtype: Any = np
         _check_numbered_columns(model, given, reset)
     if reset and X is not given:
         _refuse_merged_integers(model, given, X)
+    return X
+
+
+def check_finite(model: BaseEstimator, X: Floats) -> None:
     if _surely_finite(X):
-        return X
+        return
     _refuse_cells(model, np.isinf(X), "infinity: clip those values or drop their rows")
     if not get_tags(model).input_tags.allow_nan:
         _refuse_cells(model, np.isnan(X), "NaN: fill it in, drop those rows or use a tree model")
-    return X
 
 
 def _surely_finite(X: Floats) -> bool:

@@ -1,5 +1,6 @@
 """A table that kernels read in place, in one compiled form for row-major and column-major data."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -23,3 +24,15 @@ def as_matrix(X: NDArray[Any]) -> Matrix:
 def cell(X: Matrix, i: Any, j: Any) -> float:
     cells, row_step, column_step = X
     return np.float64(cells[unsigned(signed(i) * row_step + signed(j) * column_step)])
+
+
+@inline
+def holds_infinity(X: Matrix, n: int, start: int, stop: int) -> bool:
+    """Look through some of the n rows, in the order in which their cells lie in memory."""
+    cells, row_step, _ = X
+    found = False
+    for column in range(0, len(cells), n * row_step):  # just one, if the rows lie end to end
+        run = cells[column + start * row_step : column + stop * row_step]
+        for position in range(len(run)):
+            found |= abs(run[position]) == math.inf
+    return found

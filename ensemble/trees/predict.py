@@ -10,15 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ensemble.jit import inline, kernel
-from ensemble.jit.instructions import prefetch
-from ensemble.trees.matrix import Matrix, cell
+from ensemble.jit import inline, kernel, spliced
+from ensemble.trees.matrix import Matrix, cell, holds_infinity
 from ensemble.trees.state import Floats, Records, Rows, record, unsigned
 
 # `column` is 2 * feature, plus 1 if missing values go right. The right child is `left + 1`.
 # A leaf sends every row left, to itself.
 NODE = record(threshold=np.float64, column=np.uint32, left=np.uint32)
 ALL_NUMBERS = float(np.finfo(np.float64).max)  # the threshold that only NaN exceeds
+
+Question = tuple[Floats, float, Any]  # the block's values, the threshold and the left child
 
 BLOCK = 64
 SHALLOW = 8  # below this level, so many rows have arrived that it pays to list the others
@@ -40,13 +41,40 @@ def next_node(node: Any, block: Floats, place: Any) -> Any:
     return node.left + (x > node.threshold)
 
 
+@spliced
+def question(nodes: Records, t: Any, block: Floats) -> Question:
+    node = nodes[min(unsigned(t), unsigned(len(nodes) - 1))]  # a leaf has no right child
+    return block[unsigned(node.column) * unsigned(BLOCK) :], node.threshold, node.left
+
+
+@inline
+def either(ask: Question, place: int, if_left: Any, if_right: Any) -> Any:
+    return if_right if ask[0][place] > ask[1] else if_left
+
+
+@inline
+def child(ask: Question, place: int) -> Any:
+    return either(ask, place, ask[2], np.uint32(ask[2] + 1))
+
+
+@inline
+def descend_three(nodes: Records, block: Floats, at: Rows) -> None:
+    """The first three levels. Asking every row all seven questions lets them run on vectors."""
+    root = question(nodes, 0, block)
+    a, b = question(nodes, root[2], block), question(nodes, root[2] + 1, block)
+    aa, ab = question(nodes, a[2], block), question(nodes, a[2] + 1, block)
+    ba, bb = question(nodes, b[2], block), question(nodes, b[2] + 1, block)
+    for place in range(len(at)):
+        below_a = either(a, place, child(aa, place), child(ab, place))
+        below_b = either(b, place, child(ba, place), child(bb, place))
+        at[place] = either(root, place, below_a, below_b)
+
+
 @inline
 def descend(nodes: Records, depth: int, block: Floats, at: Rows, under_way: Rows) -> None:
     """Write the leaf of each row of the block to `at`, one level at a time."""
-    s, left, x = nodes[0].threshold, nodes[0].left, block[nodes[0].column * BLOCK :]
-    for place in range(len(at)):
-        at[place] = left + (x[place] > s)
-    for _ in range(1, min(depth, SHALLOW)):
+    descend_three(nodes, block, at)
+    for _ in range(3, min(depth, SHALLOW)):
         for place in range(len(at)):
             at[place] = next_node(nodes[at[place]], block, place)
     count = len(at) if depth > SHALLOW else 0
@@ -83,23 +111,24 @@ def add_trees(
     start: int,
     stop: int,
     out: Floats,
-) -> None:
+) -> bool:
     """Add the trees' leaf values to `out[:, start:stop]`, tree by tree in order.
 
     Each row of `trees` holds a tree's first node, its depth and the first output that it adds to.
-    `features` lists those that the trees use, in order.
+    `features` lists those that the trees use, in order. Return whether the rows hold an infinity,
+    which costs little to find out while they are in the cache.
     """
+    infinite = False
     block, room = np.empty(2 * (features[-1] + 1) * BLOCK), np.empty((2, BLOCK), np.uint32)
     for first in range(start, stop, BLOCK):
         size = min(BLOCK, stop - first)
         at = room[0, :size]
+        infinite |= holds_infinity(X, out.shape[1], first, first + size)
         for j in features:
             load_feature(block, X, range(first, first + size), j)
-            soon = (first + BLOCK) * X[1] + j * max(X[2], BLOCK)
-            for line in range(0, BLOCK, 8):  # this feature's share of the next block's cells
-                prefetch(X[0], soon + line)
         for m in range(len(trees)):
             add_tree(nodes, values, trees[m], block, at, room[1], out, first)
+    return infinite
 
 
 @inline

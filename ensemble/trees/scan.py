@@ -98,11 +98,11 @@ def choose_candidate(split: Any, sums: Sums, m: int, whole: Whole, rules: Any, n
     good_enough = top - split.tolerance
     best, moved = m, 0
     for side in range(1 + missing):
-        gains = sums.gains[side]
-        for c in range(best):
-            if gains[c] >= good_enough:
-                best, moved = c, side
-                break
+        gains, lowest = sums.gains[side], best
+        for c in range(best):  # without an early exit, this runs on vectors
+            lowest = min(lowest, c if gains[c] >= good_enough else m)
+        if lowest < best:
+            best, moved = lowest, side
     best = min(best, m - 1)
     split.position = sums.n_left[best]
     split.n_left = split.position + moved * whole.n_missing

@@ -247,10 +247,9 @@ class TreeSum:
                 del tree.nodes, tree.value
         self.nodes = np.frombuffer(nodes, NODE)
         joined = np.frombuffer(own_values).reshape(-1, *shape) if values is None else values
-        for tree, (start, stop) in zip(self.members, pairwise(starts), strict=True):
-            tree.nodes = self.nodes[start:stop]
-            if values is None:
-                tree.value = joined[start:stop]
+        if values is None:
+            for tree, (start, stop) in zip(self.members, pairwise(starts), strict=True):
+                tree.nodes, tree.value = self.nodes[start:stop], joined[start:stop]
         depths = [tree.depth for tree in self.members]
         self.trees = np.column_stack([starts[:-1], depths, np.arange(len(depths)) % n_groups])
         self.values = joined.reshape(starts[-1], -1)
@@ -260,14 +259,17 @@ class TreeSum:
 
     def add_to(
         self, out: Floats, X: NDArray[Any], n_threads: int = 1, which: slice = slice(None)
-    ) -> Floats:
-        """Add the predictions of the trees in `which` to `out`, of shape `(outputs, n)`."""
+    ) -> bool:
+        """Add the predictions of the trees in `which` to `out`, of shape `(outputs, n)`.
+
+        Return whether `X` holds an infinity.
+        """
         trees, n = self.trees[which], len(X)
         add = partial(add_trees, self.nodes, self.values, trees, self.features, as_matrix(X))
-        size = BLOCK * (1 + 2000 // (len(trees) + len(self.features) // 2))  # half a millisecond
+        size = BLOCK * (1 + 2000 // (len(trees) + X.shape[1] // 2))  # a third of a millisecond
         if n <= size:
-            add(0, n, out)
-        else:
-            with Threads(n_threads) as threads:
-                threads.each(lambda start: add(start, min(start + size, n), out), range(0, n, size))
-        return out
+            return add(0, n, out)
+        found: list[bool] = []
+        with Threads(n_threads) as threads:
+            threads.each(lambda i: found.append(add(i, min(i + size, n), out)), range(0, n, size))
+        return any(found)
