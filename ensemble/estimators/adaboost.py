@@ -16,8 +16,8 @@ from ensemble.estimators.validation import Floats, all_or_nothing, check_number
 from ensemble.jit.threads import Threads
 from ensemble.losses import softmax
 from ensemble.trees.cart import most_likely
-from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
+from ensemble.trees.ranked import exact_columns
 from ensemble.trees.tree import TreeSum
 
 
@@ -78,7 +78,8 @@ class AdaBoostClassifier(ClassifierMixin, TreeModel):
         check_number("n_estimators", self.n_estimators, 1, integer=True)
         check_number("learning_rate", self.learning_rate, 0, ends="()")
         template, rng = self._template(), np.random.default_rng(self._draw_seed())
-        grower = Grower(SortedColumns(data.X, Threads()), self._rules(data), data.K)
+        rules = self._rules(data)
+        grower = Grower(exact_columns(data.X, rules.max_features, Threads()), rules, data.K)
         seeds = (int(rng.random() * 2**31) for _ in range(self.n_estimators))
         rounds = []
         for vote in adaboost(grower, data.y, data.w, data.K, self.learning_rate, seeds):

@@ -29,8 +29,8 @@ from ensemble.estimators.tree_base import (
 from ensemble.estimators.validation import Floats, all_or_nothing, check_number, check_switch
 from ensemble.jit.threads import Threads
 from ensemble.trees.cart import grow_cart
-from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower
+from ensemble.trees.ranked import exact_columns
 from ensemble.trees.tree import Tree, TreeSum
 
 
@@ -78,7 +78,7 @@ class Average(TreeModel):
             return self._name_features(tree)
 
         with Threads(count_threads(self.n_jobs)) as threads:
-            columns = SortedColumns(data.X, threads)
+            columns = exact_columns(data.X, rules.max_features, threads)
             self._sum = TreeSum(threads.map(grow_member, range(self.n_estimators)))
         trees = self._sum.members
         self.estimators_ = [template._as_member(self, tree) for tree in trees]

@@ -26,8 +26,8 @@ from ensemble.estimators.validation import (
 from ensemble.jit.threads import Threads
 from ensemble.losses.scores import Scores, as_F
 from ensemble.trees.binning import BinnedColumns
-from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
+from ensemble.trees.ranked import exact_columns
 from ensemble.trees.tree import Tree, TreeSum
 
 
@@ -207,7 +207,8 @@ class GradientBoosting(TreeParameters):
     def _grower(self, data: Data, threads: Threads) -> Grower:
         rules = self._rules(data)._replace(l2=float(self.l2_regularization))
         if self.max_bins is None:
-            return Grower(SortedColumns(data.X, threads), rules, threads=threads)
+            columns = exact_columns(data.X, rules.max_features, threads)
+            return Grower(columns, rules, threads=threads)
         return Grower(BinnedColumns(data.X, data.w, self.max_bins, threads), rules, threads=threads)
 
     def _scores(self, X: NDArray[Any]) -> Floats:

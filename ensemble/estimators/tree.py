@@ -13,8 +13,8 @@ from ensemble.estimators.tree_base import Data, TreeModel, TreeParameters, share
 from ensemble.estimators.validation import Floats, all_or_nothing, check_choice
 from ensemble.jit.threads import Threads
 from ensemble.trees.cart import grow_cart, most_likely
-from ensemble.trees.exact import SortedColumns
 from ensemble.trees.grower import Grower, Rules
+from ensemble.trees.ranked import exact_columns
 from ensemble.trees.tree import Tree
 
 
@@ -35,7 +35,8 @@ class DecisionTree(TreeParameters):
     def _fit(self, data: Data) -> None:
         rules = self._rules(data)
         seed = int(np.random.default_rng(self._draw_seed()).integers(2**31))
-        grower = Grower(SortedColumns(data.X, Threads()), rules, data.K, last_use=True)
+        columns = exact_columns(data.X, rules.max_features, Threads())
+        grower = Grower(columns, rules, data.K, last_use=True)
         self.tree_ = self._name_features(grow_cart(grower, data.y, data.w, data.K, seed)[0])
 
     def _rules(self, data: Data) -> Rules:

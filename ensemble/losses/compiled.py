@@ -15,9 +15,18 @@ from ensemble.losses import BinaryLogLoss, Floats, MultinomialLogLoss, SquaredEr
 
 _LN2_HEAD, _LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10  # the head's multiples are exact
 _EXP_SERIES = np.array([1 / math.factorial(power) for power in range(13, -1, -1)])
-_ATANH_SERIES = np.array([1 / power for power in range(33, 0, -2)])
+_ATANH_SERIES = np.array([1 / power for power in range(31, 0, -2)])
 BLOCK = 256  # the rows that a pass handles side by side
 PART = 8 * BLOCK  # the rows of one task
+
+
+@fused
+def polynomial(coefficients: Floats, n_terms: int, x: float) -> float:
+    """Horner's rule, highest power first, for the odd and the even powers side by side."""
+    odd, even, square = coefficients[0], coefficients[1], x * x
+    for term in range(2, n_terms, 2):
+        odd, even = odd * square + coefficients[term], even * square + coefficients[term + 1]
+    return odd * x + even
 
 
 @fused
@@ -25,9 +34,7 @@ def exp_negative(x: float) -> float:
     """exp(x) for x <= 0, to the last digit or so. Unlike the C library's, it runs on vectors."""
     k = np.rint(max(x, -708.0) * (1 / math.log(2)))
     r = x - k * _LN2_HEAD - k * _LN2_TAIL
-    series = 0.0
-    for term in range(14):
-        series = series * r + _EXP_SERIES[term]
+    series = polynomial(_EXP_SERIES, 14, r)
     two_to_the_k = np.int64(np.float64(k + (2.0**52 + 1023)).view(np.int64) << 52).view(np.float64)
     return series * two_to_the_k if x > -708.0 else 0.0
 
@@ -36,10 +43,7 @@ def exp_negative(x: float) -> float:
 def log1p_small(x: float) -> float:
     """ln(1 + x) for 0 <= x <= 1, as 2 artanh(x / (2 + x))."""
     s = x / (2 + x)
-    series = 0.0
-    for term in range(17):
-        series = series * (s * s) + _ATANH_SERIES[term]
-    return 2 * s * series
+    return 2 * s * polynomial(_ATANH_SERIES, 16, s * s)
 
 
 @fused
@@ -62,11 +66,12 @@ def _squared(y: Floats, w: Floats, start: int, arrays: Any, sums: Floats) -> Non
 
 @inline
 def _binary(y: Floats, w: Floats, start: int, arrays: Any, sums: Floats) -> None:
-    scores, gradients, hessians, _ = arrays
-    F, g, h = scores[0, start:], gradients[0, start:], hessians[0, start:]
+    scores, gradients, hessians, room = arrays
+    F, g, h, all_odds = scores[0, start:], gradients[0, start:], hessians[0, start:], room[0]
     for i in range(len(y)):
-        score, label, weight = F[i], y[i], w[i]
-        odds = exp_negative(-abs(score))
+        all_odds[i] = exp_negative(-abs(F[i]))
+    for i in range(len(y)):
+        score, label, weight, odds = F[i], y[i], w[i], all_odds[i]
         larger = 1 / (1 + odds)
         p, q = (larger, odds * larger) if score > 0 else (odds * larger, larger)
         g[i], h[i] = weight * ((1 - label) * p - label * q), weight * (p * q)

@@ -65,47 +65,63 @@ class ExactSearch(NamedTuple):
     carried: Floats  # (threads, K, 4): a scan's G and H so far, and those of the missing values
 
 
-class SortedColumns:
-    """The columns of `X`, each sorted once."""
+def sorted_entries(X: NDArray[Any]) -> Rows:
+    """For each column of `X`, its entries in order."""
+    x = np.fmin(X.T, np.inf, order="C")  # NaN becomes infinity, which sorts fast
+    entries = np.argsort(x, axis=1).astype(np.uint32)
+    x.sort(axis=1)
+    entries[:, 0] |= NEW_VALUE
+    entries[:, 1:] |= (x[:, 1:] != x[:, :-1]) * np.uint32(NEW_VALUE)
+    if np.isinf(x[:, -1]).any():
+        entries |= np.isinf(x) * np.uint32(MISSING)
+    return entries
 
-    n_histograms, n_row_lists = 0, 1
+
+def scan_room(K: int, n_threads: int) -> tuple[Records, Floats]:
+    """A search's `summaries` and `carried`. Extra rows keep threads on separate cache lines."""
+    return np.empty((2, K), SUMMARY), np.empty((n_threads, K + 4, 4))
+
+
+class ExactColumns:
+    """`X`, and a table of shape `(d, n)` that records the order of each column."""
+
+    n_histograms = 0
 
     def __init__(self, X: NDArray[Any], threads: Threads) -> None:
         n, d = X.shape
         self.X = X
         self.matrix: Matrix = as_matrix(X)
         self.highest = self.lowest = self.matrix
-        self.presorted = np.empty((d, n), np.uint32)
+        self.table = np.empty((d, n), np.uint32)
         width = max(1, 2**13 // n)
-        threads.each(self._sort, (slice(j, j + width) for j in range(0, d, width)))
+        threads.each(self._prepare, (slice(j, j + width) for j in range(0, d, width)))
 
-    def _sort(self, features: slice) -> None:
-        x = np.fmin(
-            self.X[:, features].T, np.inf, order="C"
-        )  # NaN becomes infinity, which sorts fast
-        entries = self.presorted[features]
-        entries[:] = np.argsort(x, axis=1)
-        x.sort(axis=1)
-        entries[:, 0] |= NEW_VALUE
-        entries[:, 1:] |= (x[:, 1:] != x[:, :-1]) * np.uint32(NEW_VALUE)
-        if np.isinf(x[:, -1]).any():
-            entries |= np.isinf(x) * np.uint32(MISSING)
-
-    def new_search(self, K: int, n_threads: int, last_use: bool) -> ExactSearch:
-        n = len(self.X)
-        return ExactSearch(
-            self.presorted,
-            self.presorted if last_use else np.empty_like(self.presorted),
-            np.empty((n_threads, n), np.uint32),
-            np.empty(n, np.uint8),
-            np.empty((2, K), SUMMARY),
-            np.empty((n_threads, K + 4, 4)),  # the extra rows keep threads on separate cache lines
-        )
+    def _prepare(self, features: slice) -> None:
+        raise NotImplementedError
 
     def gaps(self, rows: Rows, j: int) -> tuple[Floats, Floats]:
         """The values on either side of each candidate threshold."""
         values = np.unique(self.X[rows, j]).astype(np.float64)
         return values[:-1], values[1:]
+
+
+class SortedColumns(ExactColumns):
+    """The columns of `X`, each sorted once."""
+
+    n_row_lists = 1
+
+    def _prepare(self, features: slice) -> None:
+        self.table[features] = sorted_entries(self.X[:, features])
+
+    def new_search(self, K: int, n_threads: int, last_use: bool) -> ExactSearch:
+        n = len(self.X)
+        return ExactSearch(
+            self.table,
+            self.table if last_use else np.empty_like(self.table),
+            np.empty((n_threads, n), np.uint32),
+            np.empty(n, np.uint8),
+            *scan_room(K, n_threads),
+        )
 
 
 @spliced
@@ -120,15 +136,15 @@ def running_sums(
     column: Rows, start: int, stop: int, g: Floats, h: Floats, mean: float, so_far: Any, sums: Sums
 ) -> int:
     """Walk up a stretch of a column, note the sums below each new value, and count those."""
-    G, H, c = so_far[0], so_far[1], 0
+    G, H, c, entry = so_far[0], so_far[1], 0, column[start]
     for position in range(start, stop):
-        i = unsigned(column[unsigned(position)] & ROW)
+        i, entry = unsigned(entry & ROW), column[unsigned(position + 1)]
         G += g[i] - mean * h[i]
         H += h[i]
         sums.G_left[unsigned(c)] = G
         sums.H_left[unsigned(c)] = H
         sums.n_left[unsigned(c)] = position + 1
-        c += signed(column[unsigned(position + 1)] >= NEW_VALUE)  # equal values share an entry
+        c += signed(entry >= NEW_VALUE)  # equal values share a place
     so_far[0], so_far[1] = G, H
     return c
 
@@ -181,18 +197,15 @@ def scan_column(
 @inline
 def partition_column(column: Rows, goes_left: NDArray[np.uint8], out: Rows, spare: Rows) -> None:
     """Deal the entries to `out` and `spare`. Both are written each time, to avoid a branch."""
-    n_left = n_right = new_left = new_right = 0
+    n_left = for_left = for_right = 0
     for position in range(len(column)):
         entry = signed(column[position])
         left = signed(goes_left[unsigned(entry & ROW)])
-        new_left |= entry & NEW_VALUE  # a flag waits for the next entry on its side
-        new_right |= entry & NEW_VALUE
-        out[unsigned(n_left)] = entry | new_left
-        spare[unsigned(n_right)] = entry | new_right
-        new_left &= left - 1
-        new_right &= -left
+        out[unsigned(n_left)] = for_left = for_left | entry
+        spare[unsigned(position - n_left)] = for_right = for_right | entry
         n_left += left
-        n_right += 1 - left
+        for_left &= (left * NEW_VALUE) ^ NEW_VALUE  # a flag waits for the next entry on its side
+        for_right &= left * NEW_VALUE
 
 
 @inline
@@ -229,9 +242,9 @@ def is_pure(y: Floats, rows: Rows) -> bool:
 
 
 @inline
-def summarise_child(search: ExactSearch, state: State, targets: Targets, side: int) -> None:
+def summarise_child(summary: Records, state: State, targets: Targets, side: int) -> None:
     """Close a pure child. For any other, find what its scans need to know beforehand."""
-    bud, rules, summary = state.family[side], state.rules[0], search.summaries[side]
+    bud, rules = state.family[side], state.rules[0]
     rows, K = rows_of(state, bud), len(targets.g)
     if not bud.open or (len(targets.y) > 0 and is_pure(targets.y, rows)):
         bud.open = False
@@ -268,14 +281,20 @@ def hand_down(search: ExactSearch, state: State, j: int, spare: Rows) -> None:
 
 
 @inline
-def count_tasks(search: ExactSearch, state: State, stage: int) -> int:
-    d, n_threads = len(search.presorted), len(search.spare)
-    if stage == DIVIDE:
-        return signed(size_of(state.family[LEFT]) < size_of(state.family[PARENT]))
-    cells = size_of(state.family[PARENT]) * d
+def count_shares(stage: int, n_rows: int, n_columns: int, n_threads: int) -> int:
+    """Into how many tasks it pays to cut the work on a node's children."""
+    cells = n_rows * n_columns
     if cells < 2000 or n_threads == 1:
         return 1
-    return 2 if stage == SETTLE else min(d, n_threads * min(1 + cells // 100_000, 8))
+    return 2 if stage == SETTLE else min(n_columns, n_threads * min(1 + cells // 100_000, 8))
+
+
+@inline
+def count_tasks(search: ExactSearch, state: State, stage: int) -> int:
+    n_rows = size_of(state.family[PARENT])
+    if stage == DIVIDE:
+        return signed(size_of(state.family[LEFT]) < n_rows)
+    return count_shares(stage, n_rows, len(search.presorted), len(search.spare))
 
 
 @inline
@@ -293,7 +312,7 @@ def do_task(
         return
     if stage == SETTLE:
         for side in range(task, 2, n_tasks):
-            summarise_child(search, state, targets, side)
+            summarise_child(search.summaries[side], state, targets, side)
         return
     d, rules, sums = len(search.presorted), state.rules[0], sums_of(state, member)
     for j in range(d * task // n_tasks, d * (task + 1) // n_tasks):

@@ -15,10 +15,11 @@ from ensemble.trees.gain import threshold_between
 from ensemble.trees.growth import DONE, FULL, finish, grow
 from ensemble.trees.histogram import empty_histograms
 from ensemble.trees.predict import NODE, find_leaves
+from ensemble.trees.ranked import RankedColumns
 from ensemble.trees.state import BUD, PROGRESS, RULES, SPAN, SPLIT, Floats, Rows, State, Targets
 from ensemble.trees.tree import Tree
 
-Columns = SortedColumns | BinnedColumns
+Columns = SortedColumns | RankedColumns | BinnedColumns
 
 UNLIMITED = 2**31
 NO_Y = np.empty(0)
@@ -57,7 +58,7 @@ class Grower:
     """Grows one tree after another on the same columns.
 
     Args:
-        columns: The features, sorted for the exact search or binned for histograms.
+        columns: The features, sorted or ranked for the exact search, or binned for histograms.
         rules: The limits on a tree.
         K: The number of gradients per row: a classification tree's classes, else 1.
         threads: The threads that share the work on each tree.

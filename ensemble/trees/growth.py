@@ -1,4 +1,4 @@
-"""The compiled loop that grows a tree, with either search."""
+"""The compiled loop that grows a tree, with any search."""
 
 import math
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from ensemble.jit import compiled_as, inline, lean_kernel
 from ensemble.jit.jobs import Job, job_maker
 from ensemble.jit.team import Board, run_tasks
-from ensemble.trees import exact, histogram
+from ensemble.trees import exact, histogram, ranked
 from ensemble.trees.gain import TIE, threshold_between
 from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.predict import ALL_NUMBERS
@@ -29,25 +29,28 @@ from ensemble.trees.state import (
     signed,
 )
 
-Search = exact.ExactSearch | histogram.HistogramSearch
+Search = exact.ExactSearch | ranked.RankedSearch | histogram.HistogramSearch
+MODULES = {
+    exact.ExactSearch: exact,
+    ranked.RankedSearch: ranked,
+    histogram.HistogramSearch: histogram,
+}
 
 DONE, PAUSED, FULL = range(3)
 PAUSE_AFTER = 50_000_000  # cells visited; Python can see a Ctrl-C only between calls
 
 
-def _method(exact_version: Any, histogram_version: Any) -> Any:
-    """A function that runs one version or the other, by the type of its first argument."""
-    versions = {exact.ExactSearch: exact_version, histogram.HistogramSearch: histogram_version}
+def _method(name: str) -> Any:
+    """The function of this name in the module that defines the type of its first argument."""
 
-    @compiled_as(lambda search, *_: versions[search.instance_class])
+    @compiled_as(lambda search, *_: getattr(MODULES[search.instance_class], name))
     def method(search: Search, *args: Any) -> Any:
-        return versions[type(search)](search, *args)
+        return getattr(MODULES[type(search)], name)(search, *args)
 
     return method
 
 
-count_tasks = _method(exact.count_tasks, histogram.count_tasks)
-search_task = _method(exact.do_task, histogram.do_task)
+count_tasks, search_task = _method("count_tasks"), _method("do_task")
 
 
 @job_maker

@@ -39,6 +39,7 @@ from ensemble.trees.state import (
 )
 
 Bins = NDArray[np.uint8]
+Lanes = tuple[float, float, float, float]
 
 BINS = 257  # one more than needed, or every feature's bin 0 would compete for one line of cache
 LANES = 4  # a bin's sums: G, H, the number of rows, and |g|, which sizes the rounding error
@@ -70,12 +71,36 @@ def empty_histograms(*counts: int) -> Floats:
 
 
 @inline
-def prefetch_row(bins: Bins, g: Floats, h: Floats, rows: Rows, position: int) -> None:
-    i, width = signed(rows[unsigned(min(position, len(rows) - 1))]), bins.shape[1]
-    prefetch(bins, i * width)
-    prefetch(bins, i * width + width - 1)  # a row may span two cache lines
-    prefetch(g, i)
-    prefetch(h, i)
+def read_row(bins: Bins, g: Floats, h: Floats, rows: Rows, position: int) -> tuple[int, Lanes]:
+    """A row's number, and what it adds to its bins. It also asks memory for a later row."""
+    last, width = len(rows) - 1, bins.shape[1]
+    later = signed(rows[unsigned(min(position + AHEAD, last))])
+    prefetch(bins, later * width)
+    prefetch(bins, later * width + width - 1)  # a row may span two cache lines
+    prefetch(g, later)
+    prefetch(h, later)
+    i = rows[unsigned(min(position, last))]
+    return i, (g[i], h[i], 1.0, abs(g[i]))
+
+
+@inline
+def add_to_bins(histograms: Floats, bins: Bins, i: int, first: int, row: Lanes) -> None:
+    """`histograms[j, bins[i, first + j]] += row` for every j.
+
+    Four bins are read at once, since on some processors a read waits for the write before it.
+    """
+
+    def bin_of(j: int) -> int:
+        return signed(bins[i, unsigned(first + j)])
+
+    width = len(histograms)
+    for j in range(0, WIDEST, 4):  # a loop of known length unrolls
+        if j + 4 > width:
+            break
+        for step, b in enumerate((bin_of(j), bin_of(j + 1), bin_of(j + 2), bin_of(j + 3))):
+            add_lanes(histograms, ((j + step) * BINS + b) * LANES, row)
+    for j in range(width & ~3, width):
+        add_lanes(histograms, (j * BINS + bin_of(j)) * LANES, row)
 
 
 @inline
@@ -88,15 +113,11 @@ def build_histograms(
     h: Floats,
 ) -> None:
     """Add each row's g and h to its bin of every feature from `first` on."""
+    i, row = read_row(bins, g, h, rows, 0)
     for position in range(len(rows)):
-        prefetch_row(bins, g, h, rows, position + AHEAD)
-        i = rows[position]
-        row = (g[i], h[i], 1.0, abs(g[i]))
-        for start in range(0, WIDEST, 8):  # short loops of known length unroll
-            for step in range(min(8, len(histograms) - start)):
-                j = start + step
-                b = signed(bins[i, unsigned(first + j)])
-                add_lanes(histograms, (j * BINS + b) * LANES, row)  # [j, b] += row
+        following = read_row(bins, g, h, rows, position + 1)  # a turn ahead
+        add_to_bins(histograms, bins, i, first, row)
+        i, row = following
 
 
 @inline
@@ -116,14 +137,16 @@ def subtract_histogram(parent: Floats, child: Floats) -> None:
 @inline
 def running_bin_sums(histogram: Floats, sums: Sums) -> tuple[int, float]:
     """Note the sums after each bin that holds rows. Return their number, and the sum of |g|."""
-    G = H = n = size = 0.0
     m = 0
     for b in range(len(histogram)):
+        sums.bins[unsigned(m)] = b
+        m += signed(np.float64(histogram[b, 2]).view(np.int64) > 0)  # quicker on the count's bits
+    G = H = n = size = 0.0
+    for c in range(m):
+        b = unsigned(sums.bins[c])
         G, H = G + histogram[b, 0], H + histogram[b, 1]
         n, size = n + histogram[b, 2], size + histogram[b, 3]
-        sums.G_left[unsigned(m)], sums.H_left[unsigned(m)], sums.n_left[unsigned(m)] = G, H, n
-        sums.bins[unsigned(m)] = b
-        m += signed(histogram[b, 2] > 0)
+        sums.G_left[c], sums.H_left[c], sums.n_left[c] = G, H, n
     return m, size
 
 
@@ -243,11 +266,15 @@ def divide_rows(search: HistogramSearch, state: State, count: int, step: int) ->
     first, left, right = 0, 0, signed(split.n_left)
     if step < 0:
         first, left, right = len(rows) - 1, right - 1, len(rows) - 1
-    for done in range(count):
-        i = rows[unsigned(first + step * done)]
-        goes_right = np.uint8((bins[i] + shift) & 255) > last_left
-        out[unsigned(right if goes_right else left)] = i
-        left, right = left + step * (1 - signed(goes_right)), right + step * signed(goes_right)
+    for done in range(0, count, 64):
+        start, size, sides = first + step * done, min(64, count - done), 0
+        for bit in range(size):  # with no write between them, the reads overlap
+            b = bins[rows[unsigned(start + step * bit)]]
+            sides |= signed(np.uint8((b + shift) & 255) > last_left) << bit
+        for bit in range(size):
+            goes_right = sides >> bit & 1
+            out[unsigned(right if goes_right else left)] = rows[unsigned(start + step * bit)]
+            left, right = left + step * (1 - goes_right), right + step * goes_right
 
 
 @inline
