@@ -18,7 +18,7 @@ from ensemble.losses import softmax
 from ensemble.trees.cart import most_likely
 from ensemble.trees.grower import Grower, Rules
 from ensemble.trees.ranked import exact_columns
-from ensemble.trees.tree import TreeSum
+from ensemble.trees.tree_sum import TreeSum
 
 
 @dataclass(repr=False, eq=False)

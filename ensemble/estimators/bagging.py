@@ -31,7 +31,8 @@ from ensemble.jit.threads import Threads
 from ensemble.trees.cart import grow_cart
 from ensemble.trees.grower import Grower
 from ensemble.trees.ranked import exact_columns
-from ensemble.trees.tree import Tree, TreeSum
+from ensemble.trees.tree import Tree
+from ensemble.trees.tree_sum import gather_forest
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -79,8 +80,8 @@ class Average(TreeModel):
 
         with Threads(count_threads(self.n_jobs)) as threads:
             columns = exact_columns(data.X, rules.max_features, threads)
-            self._sum = TreeSum(threads.map(grow_member, range(self.n_estimators)))
-        trees = self._sum.members
+            arrivals = threads.map(grow_member, range(self.n_estimators))
+            trees, self._sum = gather_forest(arrivals, self.n_estimators)
         self.estimators_ = [template._as_member(self, tree) for tree in trees]
         for stale in ("oob_score_", "oob_prediction_", "oob_decision_function_"):
             self.__dict__.pop(stale, None)

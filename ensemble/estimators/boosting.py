@@ -28,7 +28,8 @@ from ensemble.losses.scores import Scores, as_F
 from ensemble.trees.binning import BinnedColumns
 from ensemble.trees.grower import Grower, Rules
 from ensemble.trees.ranked import exact_columns
-from ensemble.trees.tree import Tree, TreeSum
+from ensemble.trees.tree import Tree
+from ensemble.trees.tree_sum import TreeSum
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -26,7 +26,8 @@ from ensemble.estimators.validation import (
 )
 from ensemble.trees.exact import ROW
 from ensemble.trees.grower import UNLIMITED, Rules
-from ensemble.trees.tree import Tree, TreeSum
+from ensemble.trees.tree import Tree
+from ensemble.trees.tree_sum import TreeSum
 
 SCALE_LIMIT = 1e60  # gains are squared sums of weight times target, and must stay finite
 

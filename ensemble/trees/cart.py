@@ -10,7 +10,7 @@ from ensemble.trees.tree import Tree
 def cart_targets(y: Floats, w: Floats, K: int) -> Targets:
     """The gradients of squared error at F = 0. With K > 1, y holds classes, coded one-hot."""
     target = y[np.newaxis] if K == 1 else np.equal.outer(np.arange(K), y)
-    return Targets(g=-w * target, h=w, h_leaf=w, y=y)
+    return Targets(g=-(w * target), h=w, h_leaf=w, y=y)
 
 
 def grow_cart(
@@ -18,7 +18,8 @@ def grow_cart(
 ) -> tuple[Tree, Rows]:
     """A tree whose nodes predict their weighted mean or class shares, and each row's leaf."""
     tree, leaf = grower.grow(cart_targets(y, w, K), Sample.of(w, label_all), seed)
-    tree.value = (0.0 - tree.G.T / tree.H).T
+    tree.value = (tree.G.T / -tree.H).T
+    tree.value += 0.0  # so that no share prints as -0
     return tree, leaf
 
 

@@ -49,8 +49,11 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, w: Floats, label_all: bool = True) -> "Sample":
-        rows = np.nonzero(w > 0)[0].astype(np.uint32)
-        others = np.nonzero(w == 0)[0].astype(np.uint32) if label_all else rows[:0]
+        if w.min() > 0:
+            rows, others = np.arange(len(w), dtype=np.uint32), np.empty(0, np.uint32)
+        else:
+            rows = np.nonzero(w > 0)[0].astype(np.uint32)
+            others = np.nonzero(w == 0)[0].astype(np.uint32) if label_all else rows[:0]
         return cls(w, rows, others, float(w.sum()))
 
 
@@ -63,7 +66,7 @@ class Grower:
         K: The number of gradients per row: a classification tree's classes, else 1.
         threads: The threads that share the work on each tree.
         features: The features that trees may use, in the order that breaks ties; by default, all.
-        last_use: Whether the first tree may use up `columns`, which saves a copy.
+        last_use: Whether the first tree may use up exact `columns`, which saves memory.
         stretch: How many candidates a scan scores at a time.
     """
 
@@ -79,7 +82,7 @@ class Grower:
     ) -> None:
         n, d = columns.X.shape
         self.columns, self.rules, self.threads = columns, rules, threads or Threads()
-        self._kernel = grow
+        self._kernel, self.last_use = grow, last_use
         self.features = np.arange(d) if features is None else features
         self.search = columns.new_search(K, self.threads.count, last_use)
         n_nodes = 2 * min(n, rules.max_leaf_nodes, 2 ** min(rules.max_depth, 31)) + 1
@@ -122,6 +125,8 @@ class Grower:
             if status == FULL:
                 self._add_slots()
             status = team(self._kernel, self.search, self.state, targets, start, False)
+        if self.last_use:
+            del self.search, self.columns.table  # the tree can have their memory
         columns, leaf, K = self.columns, self.state.leaf, len(targets.g)
         n_nodes, _, _, depth, _, _ = self.state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))

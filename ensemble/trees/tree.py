@@ -1,18 +1,15 @@
-"""A fitted tree, as flat arrays, and a sum of trees."""
+"""A fitted tree, as flat arrays."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ensemble.jit.threads import Threads
 from ensemble.trees.matrix import as_matrix
-from ensemble.trees.predict import ALL_NUMBERS, BLOCK, NODE, add_trees, find_leaves
+from ensemble.trees.predict import ALL_NUMBERS, find_leaves
 from ensemble.trees.state import Floats, Records
 
 Indices = NDArray[np.intp]
@@ -220,56 +217,3 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree of depth {self.depth} with {self.n_leaves} leaves>"
-
-
-class TreeSum:
-    """Trees laid end to end in one array, to predict with all of them in one call.
-
-    Args:
-        trees: The trees.
-        values: What each node adds, tree after tree, of shape `(nodes,)` or `(nodes, K)`. By
-            default, the trees' own values.
-        n_groups: Tree m adds to output `m % n_groups`, as boosting's K trees of a round do.
-    """
-
-    def __init__(
-        self, trees: Iterable[Tree], values: Floats | None = None, n_groups: int = 1
-    ) -> None:
-        # Each tree hands over its arrays as it arrives, so that a forest is never held twice.
-        self.members, starts, nodes, own_values = [], [0], bytearray(), bytearray()
-        for tree in trees:
-            self.members.append(tree)
-            starts.append(starts[-1] + len(tree.nodes))
-            nodes += tree.nodes.tobytes()
-            if values is None:
-                own_values += tree.value.tobytes()
-                shape = tree.value.shape[1:]
-                del tree.nodes, tree.value
-        self.nodes = np.frombuffer(nodes, NODE)
-        joined = np.frombuffer(own_values).reshape(-1, *shape) if values is None else values
-        if values is None:
-            for tree, (start, stop) in zip(self.members, pairwise(starts), strict=True):
-                tree.nodes, tree.value = self.nodes[start:stop], joined[start:stop]
-        depths = [tree.depth for tree in self.members]
-        self.trees = np.column_stack([starts[:-1], depths, np.arange(len(depths)) % n_groups])
-        self.values = joined.reshape(starts[-1], -1)
-        used = np.zeros(2 * len(self.members[0].names), np.bool_)
-        used[self.nodes["column"]] = True
-        self.features = np.flatnonzero(used[::2] | used[1::2])
-
-    def add_to(
-        self, out: Floats, X: NDArray[Any], n_threads: int = 1, which: slice = slice(None)
-    ) -> bool:
-        """Add the predictions of the trees in `which` to `out`, of shape `(outputs, n)`.
-
-        Return whether `X` holds an infinity.
-        """
-        trees, n = self.trees[which], len(X)
-        add = partial(add_trees, self.nodes, self.values, trees, self.features, as_matrix(X))
-        size = BLOCK * (1 + 2000 // (len(trees) + X.shape[1] // 2))  # a third of a millisecond
-        if n <= size:
-            return add(0, n, out)
-        found: list[bool] = []
-        with Threads(n_threads) as threads:
-            threads.each(lambda i: found.append(add(i, min(i + size, n), out)), range(0, n, size))
-        return any(found)

@@ -24,7 +24,7 @@ from .workers import fresh_process
 MIN_REPEATS, MAX_REPEATS = 3, 5
 SECONDS_PER_CASE = 2.0  # repeats beyond the least stop after this long
 SHORTEST_TIMING = 0.03  # quicker calls are averaged over this long
-WARM_UP_ROWS, WARM_UP_COLUMNS = 300, 3
+WARM_UP_ROWS = 300
 PAUSE = 0.1  # lets the last library's idle threads stop spinning
 
 
@@ -32,7 +32,7 @@ def compile_kernels(cases):
     """Fill the disk cache, so that no measured process holds a compiler's leftover memory."""
     with fresh_process() as worker:
         for case in cases:
-            small = replace(case.shape, rows=WARM_UP_ROWS, columns=WARM_UP_COLUMNS)
+            small = replace(case.shape, rows=WARM_UP_ROWS, columns=_warm_up_columns(case))
             worker.submit(_warm_up, case, OURS, *generate(small)[:2]).result()
 
 
@@ -68,13 +68,18 @@ def measure(case):
 _job = None  # in a worker: what _prepare leaves for _repeat
 
 
+def _warm_up_columns(case):
+    """As few as run the same compiled code. A forest has a kernel of its own for wide tables."""
+    return min(case.shape.columns, 36 if case.family == "forest" else 3)
+
+
 def _warm_up(case, library, X, y):
     """Load the library's compiled code, which is the business of the start-up benchmark."""
     warnings.simplefilter("ignore")
     if library == OURS:  # a fit this small would not load the code that a second thread runs
         with Threads(THREADS) as threads:
             threads.team(len)
-    corner = contain(X[:WARM_UP_ROWS, :WARM_UP_COLUMNS], case.shape)
+    corner = contain(X[:WARM_UP_ROWS, : _warm_up_columns(case)], case.shape)
     FAMILIES[case.family][library](case, corner, y[:WARM_UP_ROWS])(corner)
 
 
