@@ -1,7 +1,7 @@
 """A job is a function and its arguments, as two addresses that another thread can follow."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import njit, types
@@ -23,7 +23,8 @@ def job_maker(function: Callable[..., None]) -> Callable[[tuple[Any, ...]], Job]
     """
     if not COMPILED:
         return lambda args: (function, args)
-    compiled = njit(forceinline=True, no_cpython_wrapper=True, **LEAN)(function)
+    options = LEAN | {"forceinline": True, "no_cpython_wrapper": True}
+    compiled = njit(**options)(function)
 
     def type_job(_: Any, args: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -46,7 +47,7 @@ def job_maker(function: Callable[..., None]) -> Callable[[tuple[Any, ...]], Job]
 
         return types.UniTuple(types.int64, 2)(args), generate
 
-    return intrinsic(type_job)
+    return cast(Any, intrinsic(type_job))
 
 
 def _type_call(_: Any, numbers: Any) -> Any:

@@ -48,7 +48,7 @@ ROW = MISSING - 1
 
 # What the scans need to know of a child, for one class.
 SUMMARY = record(
-    mean=np.float64,  # G / H, if centring on it saves digits and leaves the gain as it is
+    centre=np.float64,  # G / H, if centring on it saves digits and leaves the gain as it is
     G=np.float64,  # after centring
     H=np.float64,
     times=np.float64,  # how often the class's gain counts
@@ -133,13 +133,20 @@ def column_of(search: ExactSearch, bud: Any, j: int) -> Rows:
 
 @inline
 def running_sums(
-    column: Rows, start: int, stop: int, g: Floats, h: Floats, mean: float, so_far: Any, sums: Sums
+    column: Rows,
+    start: int,
+    stop: int,
+    g: Floats,
+    h: Floats,
+    centre: float,
+    so_far: Any,
+    sums: Sums,
 ) -> int:
     """Walk up a stretch of a column, note the sums below each new value, and count those."""
     G, H, c, entry = so_far[0], so_far[1], 0, column[start]
     for position in range(start, stop):
         i, entry = unsigned(entry & ROW), column[unsigned(position + 1)]
-        G += g[i] - mean * h[i]
+        G += g[i] - centre * h[i]
         H += h[i]
         sums.G_left[unsigned(c)] = G
         sums.H_left[unsigned(c)] = H
@@ -150,12 +157,12 @@ def running_sums(
 
 
 @inline
-def sum_rows(entries: Rows, g: Floats, h: Floats, mean: float) -> tuple[float, float, float]:
+def sum_rows(entries: Rows, g: Floats, h: Floats, centre: float) -> tuple[float, float, float]:
     """The centred G, H, and the sum of |g|."""
     G = H = size = 0.0
     for position in range(len(entries)):
         i = unsigned(entries[position] & ROW)
-        G, H, size = G + (g[i] - mean * h[i]), H + h[i], size + abs(g[i])
+        G, H, size = G + (g[i] - centre * h[i]), H + h[i], size + abs(g[i])
     return G, H, size
 
 
@@ -183,8 +190,8 @@ def scan_column(
                 continue
             if start == 0:
                 so_far[0] = so_far[1] = 0.0
-                so_far[2], so_far[3], _ = sum_rows(column[n_present:], g, targets.h, own.mean)
-            m = running_sums(column, start, stop, g, targets.h, own.mean, so_far, sums)
+                so_far[2], so_far[3], _ = sum_rows(column[n_present:], g, targets.h, own.centre)
+            m = running_sums(column, start, stop, g, targets.h, own.centre, so_far, sums)
             whole = Whole(own.G, own.H, n, so_far[2], so_far[3], n - n_present)
             add_gains(sums, m, whole, rules, own.times, first)
             noise, first = noise + own.noise, False
@@ -251,12 +258,12 @@ def summarise_child(summary: Records, state: State, targets: Targets, side: int)
         return
     n_classes = last = 0
     for k in range(K):
-        own, mean = summary[k], 0.0
+        own, centre = summary[k], 0.0
         G, H, size = sum_rows(rows, targets.g[k], targets.h, 0.0)
         if abs(G) > 0.9 * size and H > 1e-100 and rules.l2 == 0 and K == 1:
-            mean = G / H
-            G = sum_rows(rows, targets.g[k], targets.h, mean)[0]
-        own.mean, own.G, own.H = mean, G, H
+            centre = G / H
+            G = sum_rows(rows, targets.g[k], targets.h, centre)[0]
+        own.centre, own.G, own.H = centre, G, H
         own.noise = 1e-26 * node_score(size, H, rules.l2) + rounding_error(G, H, rules)
         own.times = size > 0  # a class that is absent gains nothing
         if size > 0:

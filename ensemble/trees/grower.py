@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ensemble.jit import version_for
 from ensemble.jit.threads import Threads
 from ensemble.trees.binning import BinnedColumns
-from ensemble.trees.exact import SortedColumns
+from ensemble.trees.exact import ExactColumns, SortedColumns
 from ensemble.trees.gain import threshold_between
 from ensemble.trees.growth import DONE, FULL, finish, grow
 from ensemble.trees.histogram import empty_histograms
@@ -66,7 +66,7 @@ class Grower:
         K: The number of gradients per row: a classification tree's classes, else 1.
         threads: The threads that share the work on each tree.
         features: The features that trees may use, in the order that breaks ties; by default, all.
-        last_use: Whether the first tree may use up exact `columns`, which saves memory.
+        last_use: Whether the first tree may use up `columns`, which saves memory.
         stretch: How many candidates a scan scores at a time.
     """
 
@@ -125,21 +125,13 @@ class Grower:
             if status == FULL:
                 self._add_slots()
             status = team(self._kernel, self.search, self.state, targets, start, False)
-        if self.last_use:
-            del self.search, self.columns.table  # the tree can have their memory
-        columns, leaf, K = self.columns, self.state.leaf, len(targets.g)
-        n_nodes, _, _, depth, _, _ = self.state.progress.item()
+        columns, state, K = self.columns, self.state, len(targets.g)
+        if self.last_use and isinstance(columns, ExactColumns):
+            del self.search, self.state, columns.table  # the tree can have their memory
+        n_nodes, _, _, depth, _, _ = state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))
-        finish(
-            self.state.spans,
-            self.state.splits,
-            self.state.totals,
-            columns.highest,
-            columns.lowest,
-            nodes,
-            facts,
-            G,
-        )
+        highest, lowest, leaf = columns.highest, columns.lowest, state.leaf
+        finish(state.spans, state.splits, state.totals, highest, lowest, nodes, facts, G)
         if len(sample.others):
             find_leaves(nodes, depth, columns.matrix, columns.X.shape[1], sample.others, leaf)
         return Tree(nodes, depth, facts, G[:, 0] if K == 1 else G), leaf

@@ -14,6 +14,8 @@ from ensemble.trees.predict import BLOCK, NODE, add_trees
 from ensemble.trees.state import Floats, Records
 from ensemble.trees.tree import Tree
 
+MOST_GUESSED = 2**21  # nodes; a larger array can grow without being copied
+
 
 class TreeSum:
     """The nodes of many trees in one array.
@@ -65,11 +67,11 @@ def gather_forest(arrivals: Iterable[Tree], n_trees: int) -> tuple[list[Tree], T
         starts.append(stop)
         for name in ("nodes", "value"):
             part = vars(tree).pop(name)
-            whole = joined.get(name, part[:0])
-            if len(whole) < stop:  # guess high: room that is never written costs no memory
-                size = stop + int(1.25 * stop / len(trees) * (n_trees - len(trees)))
-                joined[name] = np.empty((size, *part.shape[1:]), part.dtype)
-                joined[name][:start] = whole[:start]
+            if start == 0:  # guess high: room that is never written costs no memory
+                guess = min(2 * stop * n_trees, MOST_GUESSED)
+                joined[name] = np.empty((guess, *part.shape[1:]), part.dtype)
+            if len(joined[name]) < stop:
+                joined[name].resize((stop + stop // 16, *part.shape[1:]), refcheck=False)
             joined[name][start:stop] = part
     nodes, values = joined["nodes"][: starts[-1]], joined["value"][: starts[-1]]
     for tree, (start, stop) in zip(trees, pairwise(starts), strict=True):

@@ -225,12 +225,13 @@ def test_warm_start(model, random_state, patience):
 THREADED = [
     GradientBoostingRegressor(n_estimators=5, max_depth=5, max_features=3, random_state=0),
     GradientBoostingClassifier(n_estimators=5, max_bins=255, max_depth=None, max_leaf_nodes=40),
+    GradientBoostingRegressor(n_estimators=3, max_depth=5, max_features=1, random_state=0),
     ensemble.RandomForestClassifier(n_estimators=4, random_state=0),
 ]
 
 
 def threaded_fit(model, n_jobs=2):
-    X, y = data(model, n=40_000, d=5)
+    X, y = data(model, n=40_000, d=6)
     X[::7, 1] = np.nan
     return fitted(clone(model).set_params(n_jobs=n_jobs), X, y)
 
@@ -333,6 +334,16 @@ def test_bad_data_is_named_and_leaves_the_model_as_it_was(model):
         fresh.predict(X)
     with pytest.raises(ValueError, match="infinity"):
         model.predict(np.full((1, 3), np.inf))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(("row", "value"), [(0, np.inf), (12_345, -np.inf), (-1, np.inf)])
+def test_prediction_finds_an_infinity_that_no_tree_reads(order, row, value):
+    model = GradientBoostingRegressor(n_jobs=2).fit(np.c_[x, 0 * x, 0 * x], x)
+    X = np.zeros((30_001, 3), order=order)
+    X[row, 2] = value
+    with pytest.raises(ValueError, match="infinity"):
+        model.predict(X)
 
 
 BAD_VALUES = {

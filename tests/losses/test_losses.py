@@ -7,6 +7,7 @@ from scipy import special
 
 from ensemble import losses
 from ensemble.jit.threads import Threads
+from ensemble.losses import compiled
 from ensemble.losses.scores import Scores, as_F
 
 SMOOTH = [losses.SquaredError(), losses.BinaryLogLoss(), losses.MultinomialLogLoss()]
@@ -82,3 +83,27 @@ def test_compiled_passes_equal_the_formulas(loss, spread):
     expected = [(w * part.T).reshape(scores.shape) for part in loss.derivatives(y, as_F(scores))]
     assert_allclose(found, expected, rtol=4e-15, atol=1e-15 if len(scores) > 1 else 1e-300)
     assert_allclose(rows.total(loss, w), w @ loss.value(y, as_F(scores)), rtol=1e-14)
+
+
+@pytest.mark.kernels
+@each([*SMOOTH, losses.HuberLoss(0.7)])
+def test_scores_give_nothing_stale_after_a_step_or_other_weights(loss):
+    y, scores, w = sample(loss, 0, n=50)
+    expected, leaf, value = scores.copy(), np.arange(50, dtype=np.uint32) % 2, np.array([1.0, -3])
+    rows = Scores(scores, y, w, Threads())
+    for weights in (w, w[::-1].copy(), w):
+        rows.add(0, 0.5, value, leaf)
+        expected[0] += 0.5 * value[leaf]
+        assert_allclose(rows.total(loss, weights), weights @ loss.value(y, as_F(expected)))
+        g = np.atleast_2d(w * loss.gradient(y, as_F(expected)).T)
+        assert_allclose(rows.derivatives(loss)[0], g, atol=1e-14)
+
+
+def test_the_series_keep_every_digit():
+    x = np.random.default_rng(0).random(2000)
+    for ours, theirs, points in [
+        (compiled.exp_negative, np.exp, np.r_[0, -x, -700 * x]),
+        (compiled.log1p_small, np.log1p, np.r_[0, 1, x, x**40]),
+        (compiled.log_large, np.log, np.r_[1, 2, 1 + x, 1e6**x]),
+    ]:
+        assert_allclose([ours(point) for point in points], theirs(points), rtol=7e-16)

@@ -69,6 +69,16 @@ def test_each_split_is_its_nodes_best_candidate(model):
                 )
 
 
+def test_a_node_that_draws_one_feature_of_many_lists_every_candidate():
+    wide = np.c_[HOLED, -HOLED]
+    drawn, full = (
+        trace(ensemble.DecisionTreeRegressor(max_features=count, random_state=0), wide, SIGNAL, W)
+        for count in (1, None)
+    )
+    for a, b in zip(drawn.nodes[0].candidates, full.nodes[0].candidates, strict=True):
+        assert_allclose([a.thresholds, a.gains], [b.thresholds, b.gains], atol=1e-12)
+
+
 def test_candidates_are_the_fall_in_squared_error_even_after_the_data_change():
     table = X.copy()
     root = trace(ensemble.DecisionTreeRegressor(min_samples_leaf=5), table, SIGNAL).nodes[0]

@@ -1,4 +1,4 @@
-"""Both searches against brute force, on small tables full of ties and missing values."""
+"""The searches against brute force, on tables full of ties and missing values."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,12 @@ from ensemble import (
     GradientBoostingRegressor,
     RandomForestClassifier,
 )
-from ensemble.trees import gain
+from ensemble.jit.threads import Threads
+from ensemble.trees import gain, histogram
+from ensemble.trees.cart import grow_cart
+from ensemble.trees.exact import SortedColumns
+from ensemble.trees.grower import STRETCH, Grower, Rules
+from ensemble.trees.ranked import RankedColumns
 
 pytestmark = pytest.mark.kernels
 
@@ -48,11 +53,55 @@ def brute_force(criterion, X, y, w, smallest):
     return best
 
 
-@pytest.mark.parametrize("criterion", ["squared_error", "gini", "entropy"])
+def grow_tree(kind, criterion, table, smallest, stretch=STRETCH, **rules):
+    X, y, w = table
+    K = 1 if criterion == "squared_error" else y.max() + 1
+    rules = Rules(min_samples_leaf=smallest, entropy=criterion == "entropy", **rules)
+    grower = Grower(kind(X, Threads()), rules, K, stretch=stretch)
+    return grow_cart(grower, y.astype(float), w, K)[0]
+
+
+def assert_same_tree(a, b):
+    for name in ("feature", "threshold", "missing_left", "count", "value", "gain"):
+        assert_allclose(getattr(a, name), getattr(b, name), atol=1e-10)
+
+
+CRITERIA = pytest.mark.parametrize("criterion", ["squared_error", "gini", "entropy"])
+
+
+@CRITERIA
 @given(tables(), st.integers(1, 3))
 def test_every_split_equals_brute_force(criterion, table, smallest):
     kind = DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier
     tree = kind(criterion=criterion, min_samples_leaf=smallest).fit(*table).tree_
+    assert_best_splits(tree, criterion, table, smallest)
+
+
+@CRITERIA
+@pytest.mark.parametrize("kind", [SortedColumns, RankedColumns])
+@given(tables(), st.integers(1, 3), st.integers(1, 5))
+def test_a_scan_in_short_stretches_equals_brute_force(criterion, kind, table, smallest, stretch):
+    tree = grow_tree(kind, criterion, table, smallest, stretch)
+    assert_best_splits(tree, criterion, table, smallest)
+
+
+@pytest.mark.parametrize("criterion", ["squared_error", "gini"])
+def test_sorting_in_each_node_equals_sorting_once(criterion):
+    """The nodes' sizes and the columns' ranks call for every number and width of passes."""
+    rng, n = np.random.default_rng(0), 3000
+    X = np.column_stack([rng.integers(0, count, n) for count in (1, 2, 7, 300, 10**9)]) / 3
+    y = (X.argsort(axis=0).argsort(axis=0).sum(axis=1) // n + rng.integers(0, 2, n)) % 3
+    X[rng.random(X.shape) < [0, 0.3, 0, 0.1, 0.05]] = np.nan
+    table = np.c_[X, np.full(n, np.nan)], y, rng.integers(0, 9, n).astype(float)
+    assert_same_tree(
+        *(
+            grow_tree(kind, criterion, table, 1, max_features=2, max_depth=8)
+            for kind in (SortedColumns, RankedColumns)
+        )
+    )
+
+
+def assert_best_splits(tree, criterion, table, smallest):
     pending = [(0, [part[table[2] > 0] for part in table])]
     for t, (X, y, w) in pending:
         fall, j, left = brute_force(criterion, X, y, w, smallest)
@@ -88,8 +137,22 @@ def test_histograms_equal_the_exact_search_when_each_value_has_a_bin(table, kind
         for max_bins in (None, 255)
     )
     for a, b in zip(exact.estimators_.flat, binned.estimators_.flat, strict=True):
-        for name in ("feature", "threshold", "missing_left", "count", "value", "gain"):
-            assert_allclose(getattr(a.tree_, name), getattr(b.tree_, name), atol=1e-10)
+        assert_same_tree(a.tree_, b.tree_)
+
+
+@pytest.mark.parametrize(
+    ("n", "d"), [(2 * histogram.LARGE + 1501, 3), (90, 2 * histogram.WIDEST + 7)]
+)
+def test_histograms_built_in_parts_equal_the_exact_search(n, d):
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 40, (n, d)).astype(float)
+    y = 30 * (X[:, 0] < 20) + X[:, -1] + rng.normal(size=n)
+    X[::11, -1] = np.nan
+    models = (
+        GradientBoostingRegressor(n_estimators=1, max_depth=2, max_bins=max_bins, n_jobs=2)
+        for max_bins in (None, 255)
+    )
+    assert_same_tree(*(model.fit(X, y).estimators_[0, 0].tree_ for model in models))
 
 
 @pytest.mark.parametrize(
@@ -146,7 +209,7 @@ def test_a_tree_can_outgrow_its_first_working_arrays(max_bins):
     assert_allclose(model.fit(X, X[:, 0]).predict(X), X[:, 0])
 
 
-@pytest.mark.parametrize("depth", [1, 3, None])
+@pytest.mark.parametrize("depth", [1, 2, 3, 4, None])
 def test_prediction_equals_following_the_arrays(depth):
     rng = np.random.default_rng(0)
     X = np.where(rng.random((270, 5)) < 0.1, np.nan, rng.normal(size=(270, 5)))
