@@ -15,6 +15,7 @@ from ensemble.jit.threads import Threads
 from ensemble.trees.gain import node_score
 from ensemble.trees.matrix import Matrix, as_matrix
 from ensemble.trees.scan import (
+    add_entropy_gains,
     add_gains,
     choose_candidate,
     rounding_error,
@@ -193,7 +194,10 @@ def scan_column(
                 so_far[2], so_far[3], _ = sum_rows(column[n_present:], g, targets.h, own.centre)
             m = running_sums(column, start, stop, g, targets.h, own.centre, so_far, sums)
             whole = Whole(own.G, own.H, n, so_far[2], so_far[3], n - n_present)
-            add_gains(sums, m, whole, rules, own.times, first)
+            if rules.entropy:
+                add_entropy_gains(sums, m, whole, first)
+            else:
+                add_gains(sums, m, whole, rules.l2, own.times, first)
             noise, first = noise + own.noise, False
         if choose_candidate(split, sums, m, whole, rules, noise) >= 0:
             split.below = column[split.position - 1] & ROW

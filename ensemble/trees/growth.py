@@ -10,7 +10,7 @@ from ensemble.trees import exact, histogram, ranked
 from ensemble.trees.gain import TIE, threshold_between
 from ensemble.trees.matrix import Matrix, cell
 from ensemble.trees.predict import ALL_NUMBERS
-from ensemble.trees.scan import part_of, rows_of, size_of
+from ensemble.trees.scan import draws_of, part_of, rows_of, size_of
 from ensemble.trees.state import (
     CLOSE,
     DIVIDE,
@@ -81,7 +81,7 @@ def begin(state: State, rows: Rows, seed: int, min_gain: float) -> None:
     for slot in range(len(state.slots)):
         state.slots[slot] = slot
     for place in range(len(state.features)):
-        state.shuffled[0, place] = state.shuffled[1, place] = state.features[place]
+        state.shuffled[0, place] = state.shuffled[1, place] = place
 
 
 @lean_kernel
@@ -201,31 +201,33 @@ def find_splits(search: Search, state: State, board: Board, job: Job) -> None:
 def draw_features(state: State, side: int, first: int, last: int) -> bool:
     """If a child still needs a split, draw more features for it without replacement."""
     progress, bud = state.progress[0], state.family[side]
-    features, drawn = state.shuffled[bud.node % 2], state.drawn[side]
+    places, drawn = state.shuffled[bud.node % 2], state.drawn[side]
     for j in range(len(drawn)):
         drawn[j] = False
-    if not bud.open or bud.split.gain > -math.inf:
-        return False
-    for place in range(first, last):
-        if last < len(features):
+    searching = bud.open and bud.split.gain == -math.inf
+    bud.first_draw, bud.last_draw = first, last if searching else first
+    for draw in range(first, bud.last_draw):
+        if last < len(places):
             progress.random = progress.random * 48271 % 2147483647  # Park and Miller's generator
-            other = place + (progress.random * (len(features) - place) >> 31)
-            features[place], features[other] = features[other], features[place]
-        drawn[features[place]] = True
-    return last > first
+            other = draw + (progress.random * (len(places) - draw) >> 31)
+            places[draw], places[other] = places[other], places[draw]
+        drawn[state.features[places[draw]]] = True
+    return bud.last_draw > first
 
 
 @inline
 def choose_feature(state: State, side: int) -> None:
     """Keep the best of the features' splits. Of equal gains, the first feature wins."""
-    offers, drawn = state.offers[side], state.drawn[side]
-    best, to_beat = -1, -math.inf
-    for j in state.features:
-        if drawn[j] and offers[j].gain > to_beat:
-            best, to_beat = j, offers[j].gain + offers[j].tolerance
-    if best >= 0:
-        offers[best].feature = best
-        state.family[side].split = offers[best]
+    offers, bud, top, best = state.offers[side], state.family[side], -math.inf, len(state.features)
+    places = draws_of(state, bud)
+    for place in places:
+        top = max(top, offers[state.features[place]].gain)
+    if top > -math.inf:
+        for place in places:
+            offer = offers[state.features[place]]
+            best = best if offer.gain + offer.tolerance < top else min(best, place)
+        bud.split = offers[state.features[best]]
+        bud.split.feature = state.features[best]
 
 
 @inline

@@ -161,7 +161,7 @@ def scan_histogram(histogram: Floats, split: Any, rules: Any, sums: Sums) -> Non
     n_missing = signed(histogram[len(histogram) - 1, 2])
     whole = Whole(G, H, n, G - sums.G_left[m - 2], H - sums.H_left[m - 2], n_missing)
     noise = 1e-24 * node_score(size, H, rules.l2) + rounding_error(G, H, rules)
-    add_gains(sums, m - 1, whole, rules, 1.0, True)
+    add_gains(sums, m - 1, whole, rules.l2, 1.0, True)
     best = choose_candidate(split, sums, m - 1, whole, rules, noise)
     if best >= 0:
         split.below, split.above = sums.bins[best], sums.bins[best + 1]

@@ -3,12 +3,14 @@
 Each value is replaced by its rank once per fit. Small integers then sort in a pass or two.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ensemble.jit import inline
+from ensemble.jit import inline, kernel
+from ensemble.jit.instructions import prefetch
 from ensemble.jit.threads import Threads
 from ensemble.trees.exact import (
     MISSING,
@@ -22,7 +24,7 @@ from ensemble.trees.exact import (
     sorted_entries,
     summarise_child,
 )
-from ensemble.trees.scan import rows_of, size_of, sums_of
+from ensemble.trees.scan import draws_of, part_of, rows_of, size_of, sums_of
 from ensemble.trees.state import (
     DIVIDE,
     LEFT,
@@ -56,6 +58,16 @@ class RankedSearch(NamedTuple):
     carried: Floats
 
 
+@kernel
+def write_ranks(entries: Rows, ranks: Rows, n_bits: NDArray[np.intp]) -> None:
+    for j in range(len(entries)):
+        rank = -1
+        for entry in entries[j]:
+            rank += entry >= NEW_VALUE
+            ranks[j, unsigned(entry & ROW)] = rank | entry & MISSING
+        n_bits[j] = math.frexp(rank)[1]
+
+
 class RankedColumns(ExactColumns):
     """The columns of `X`, with each value replaced by its rank."""
 
@@ -67,9 +79,7 @@ class RankedColumns(ExactColumns):
 
     def _prepare(self, features: slice) -> None:
         entries = sorted_entries(self.X[:, features])
-        ranks = np.cumsum(entries >> 31, axis=1, dtype=np.uint32) - np.uint32(1)
-        self.n_bits[features] = np.frexp(ranks[:, -1])[1]
-        np.put_along_axis(self.table[features], entries & ROW, ranks | entries & MISSING, axis=1)
+        write_ranks(entries, self.table[features], self.n_bits[features])
 
     def new_search(self, K: int, n_threads: int, last_use: bool) -> RankedSearch:
         n = len(self.X)
@@ -118,12 +128,16 @@ def sort_by_digit(keys: Keys, shift: int, piles: Rows, out: Keys) -> None:
 
 
 @inline
-def sort_column(search: RankedSearch, rows: Rows, j: int, member: int) -> None:
-    """Write a node's entries of feature j in order, as `scan_column` reads them: a radix sort."""
+def sort_column(search: RankedSearch, rows: Rows, j: int, next_j: int, member: int) -> None:
+    """Write a node's entries of feature j in order, as `scan_column` reads them: a radix sort.
+
+    Meanwhile, memory fetches the ranks of the feature that comes next.
+    """
     m, ranks, n_bits, column = len(rows), search.ranks[j], search.n_bits[j], search.column[member]
     keys, spare = search.keys[member, 0, :m], search.keys[member, 1, :m]
     for position in range(m):
         keys[position] = signed(ranks[rows[position]]) << 32 | rows[position]
+        prefetch(search.ranks[next_j], rows[position])
     if m <= FEW:
         sort_few(keys, spare)
         keys = spare
@@ -157,8 +171,8 @@ def count_tasks(search: RankedSearch, state: State, stage: int) -> int:
     parent = state.family[PARENT]
     if stage == DIVIDE:
         return signed(parent.node != NOBODY)
-    n_drawn = SPARSE * state.rules[0].max_features
-    return count_shares(stage, size_of(parent), min(n_drawn, len(search.ranks)), len(search.keys))
+    n_drawn = min(state.rules[0].max_features, len(state.features))
+    return count_shares(stage, SPARSE * size_of(parent), n_drawn, len(search.keys))
 
 
 @inline
@@ -178,11 +192,12 @@ def do_task(
         for side in range(task, 2, n_tasks):
             summarise_child(search.summaries[side], state, targets, side)
         return
-    d, rules, sums = len(search.ranks), state.rules[0], sums_of(state, member)
+    rules, sums, carried = state.rules[0], sums_of(state, member), search.carried[member]
     for side in (LEFT, RIGHT):
         rows, summary = rows_of(state, state.family[side]), search.summaries[side]
-        column, carried = search.column[member, : len(rows)], search.carried[member]
-        for j in range(d * task // n_tasks, d * (task + 1) // n_tasks):
-            if state.drawn[side, j]:
-                sort_column(search, rows, j, member)
-                scan_column(column, targets, summary, state.offers[side, j], rules, carried, sums)
+        column = search.column[member, : len(rows)]
+        places = part_of(draws_of(state, state.family[side]), task, n_tasks)
+        for turn, place in enumerate(places):
+            j, following = state.features[place], places[min(turn + 1, len(places) - 1)]
+            sort_column(search, rows, j, state.features[following], member)
+            scan_column(column, targets, summary, state.offers[side, j], rules, carried, sums)

@@ -17,6 +17,12 @@ def rows_of(state: State, bud: Any) -> Rows:
     return state.rows[bud.start : bud.stop]
 
 
+@spliced
+def draws_of(state: State, bud: Any) -> Any:
+    """The places in `state.features` of those that a child is searching."""
+    return state.shuffled[bud.node % 2, bud.first_draw : bud.last_draw]
+
+
 @inline
 def size_of(bud: Any) -> int:
     return signed(bud.stop - bud.start)
@@ -38,7 +44,7 @@ def add_gains(
     sums: Sums,
     m: int,
     whole: Whole,
-    rules: Any,
+    l2: float,
     times: float,
     first: bool,
 ) -> None:
@@ -47,15 +53,21 @@ def add_gains(
     for side in range(1 + (whole.n_missing > 0)):
         gains = sums.gains[side]
         G_moved, H_moved = side * whole.G_missing, side * whole.H_missing
-        if rules.entropy:
-            for c in range(m):
-                gain = entropy_gain(-G_left[c] - G_moved, H_left[c] + H_moved, -G, H)
-                gains[c] = gain if first else gains[c] + gain
-        else:
-            for c in range(m):
-                G_L, H_L = G_left[c] + G_moved, H_left[c] + H_moved
-                gain = times * split_gain(G_L, H_L, G, H, rules.l2)
-                gains[c] = gain if first else gains[c] + gain
+        for c in range(m):
+            G_L, H_L = G_left[c] + G_moved, H_left[c] + H_moved
+            gain = times * split_gain(G_L, H_L, G, H, l2)
+            gains[c] = gain if first else gains[c] + gain
+
+
+@inline
+def add_entropy_gains(sums: Sums, m: int, whole: Whole, first: bool) -> None:
+    """Apart from `add_gains`, or the compiler would take the parent's logarithm for every scan."""
+    for side in range(1 + (whole.n_missing > 0)):
+        for c in range(m):
+            G_L = sums.G_left[c] + side * whole.G_missing
+            H_L = sums.H_left[c] + side * whole.H_missing
+            gain = entropy_gain(-G_L, H_L, -whole.G, whole.H)
+            sums.gains[side, c] = gain if first else sums.gains[side, c] + gain
 
 
 @inline

@@ -56,6 +56,8 @@ BUD = record(
     stop=np.int32,
     depth=np.int32,
     slot=np.int32,
+    first_draw=np.int32,  # the part of `shuffled` that it is searching
+    last_draw=np.int32,
     open=np.bool_,
 )
 
@@ -113,8 +115,8 @@ class State(NamedTuple):
     slots: NDArray[np.int32]  # from `n_slots` on, the free ones
     histograms: Floats  # (slots, bundles, bins, lanes)
     features: NDArray[np.intp]  # those that the tree may use; of equal gains, the first wins
-    shuffled: NDArray[np.intp]  # (2, features): the same, in the order of the latest draws
-    drawn: NDArray[np.bool_]  # (2, d): the features that each child searches
+    shuffled: NDArray[np.intp]  # (2, features): their places, in the order of the latest draws
+    drawn: NDArray[np.bool_]  # (2, d): whether each child is searching each feature
     offers: Records  # (2, d): the best SPLIT of each child on each feature
     sums: Floats  # (threads, 4, candidates): room for each thread's Sums
     counts: NDArray[np.int32]  # (threads, 2, candidates)
