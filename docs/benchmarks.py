@@ -49,9 +49,9 @@ WORDS = {
     "later-boosting": ("Boosting, later runs", "梯度提升，再次运行"),
     "first-linear": ("Linear, first run", "线性回归，首次运行"),
     "later-linear": ("Linear, later runs", "线性回归，再次运行"),
-    "compiles_within_limit": ("compiles within {limit:g} s", "编译不超过 {limit:g} s"),
+    "compiles_within_limit": ("compiles within {limit:g}\xa0s", "编译不超过 {limit:g}\xa0s"),
     "says_so_once": ("says so once", "只提示一次"),
-    "within_limit": ("within {limit:g} s", "不超过 {limit:g} s"),
+    "within_limit": ("within {limit:g}\xa0s", "不超过 {limit:g}\xa0s"),
     "compiles_nothing": ("compiles nothing", "不再编译"),
     "loads_no_trees": ("loads no tree code", "不加载树的代码"),
 }
@@ -73,7 +73,7 @@ def describe(case):
     details = [t(f"{K} classes", f"{K} 个类别") if K else t("regression", "回归")]
     details += [word(case[key]) for key in ("values", "dtype", "container") if case[key] in WORDS]
     details += [t(f"{M} trees", f"{M} 棵树")] if M else []
-    details += [t(f"depth {depth}", f"深度 {depth}")] if depth else []
+    details += [t(f"depth\xa0{depth}", f"深度\xa0{depth}")] if depth else []
     size = f"{case['rows']:,}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{case['columns']}"
     return f"{word(case['family'])} {size}", t(", ", "，").join(details)
 

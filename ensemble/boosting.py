@@ -47,8 +47,8 @@ def boost(
     settings: Settings,
 ) -> Iterator[Update]:
     """Add trees to the K `scores` of each row, and yield after each tree."""
-    K, alpha, max_step = len(scores.values), settings.learning_rate, settings.max_step
-    y, w, F = scores.y, scores.w, scores.F
+    alpha, max_step, l2 = settings.learning_rate, settings.max_step, grower.rules.l2
+    y, w, F, K = scores.y, scores.w, scores.F, len(scores.values)
     everyone = Sample.of(w)
     for m in rounds:
         sample, seeds = draw_round(everyone, K, m, grower, settings)
@@ -62,7 +62,7 @@ def boost(
             tree, leaf = grower.grow(targets, sample, seeds[k])
 
             if hasattr(loss, "hessian"):
-                tree.value = newton_step(tree.G, tree.H, grower.rules.l2, K, max_step)
+                tree.value = newton_step(tree.G, tree.H, l2, K, max_step)
             else:
                 tree.value = line_search(loss, tree, leaf, y, F, sample, max_step)
 

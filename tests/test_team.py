@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ensemble.jit.instructions import atomic_add, atomic_read, give_way
-from ensemble.jit.team import team_kernel
+from ensemble.jit.team import PRESENT, team_kernel
 from ensemble.jit.threads import Threads
 
 
@@ -38,15 +38,17 @@ def test_each_task_runs_once(n_threads):
 @pytest.mark.parametrize("culprit", [0, 1])
 def test_an_error_in_either_thread_reaches_the_caller_and_the_team_goes_on(culprit):
     with Threads(2) as threads:
-        for pause in (0, 0.2):  # long enough for the member to leave, so that it must be recalled
-            time.sleep(pause)
-            with pytest.raises(RuntimeError, match="compiled task"):
-                threads.team(meet, 2, np.zeros(1, np.int64), culprit)
+        with pytest.raises(RuntimeError, match="compiled task"):
+            threads.team(meet, 2, np.zeros(1, np.int64), culprit)
         threads.team(meet, 2, np.zeros(1, np.int64), -1)
 
 
-def test_an_idle_member_leaves():
+def test_an_idle_member_leaves_and_is_called_back():
     with Threads(2) as threads:
         threads.team(meet, 2, np.zeros(1, np.int64), -1)
-        time.sleep(0.3)
-        assert threads._board[-1] == 0
+        give_up = time.monotonic() + 120
+        while threads._board[PRESENT + 1]:
+            assert time.monotonic() < give_up
+            time.sleep(0.01)
+        with pytest.raises(RuntimeError):  # only the member fails
+            threads.team(meet, 2, np.zeros(1, np.int64), 1)
