@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import pickle
+import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -371,7 +372,9 @@ def test_every_parameter_is_checked(model):
         ensemble.RandomForestRegressor(n_estimators=5, n_jobs=2),
     ]
 )
-def test_ctrl_c_stops_a_fit_and_undoes_it(model):
+def test_ctrl_c_stops_a_fit_and_undoes_it(model, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # `nox &` ignores Ctrl-C
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     X, y = data(model, n=2000)
     model = clone(model).fit(X, y)
     before, n_threads = model.predict(X), threading.active_count()
