@@ -100,6 +100,13 @@ class ExactColumns:
     def _prepare(self, features: slice) -> None:
         raise NotImplementedError
 
+    def _lend_table(self, last_use: bool) -> Rows:
+        """The last search to use the table owns it, so that both are freed together."""
+        table = self.table
+        if last_use:
+            del self.table
+        return table
+
     def gaps(self, rows: Rows, j: int) -> tuple[Floats, Floats]:
         """The values on either side of each candidate threshold."""
         values = np.unique(self.X[rows, j]).astype(np.float64)
@@ -115,10 +122,10 @@ class SortedColumns(ExactColumns):
         self.table[features] = sorted_entries(self.X[:, features])
 
     def new_search(self, K: int, n_threads: int, last_use: bool) -> ExactSearch:
-        n = len(self.X)
+        n, table = len(self.X), self._lend_table(last_use)
         return ExactSearch(
-            self.table,
-            self.table if last_use else np.empty_like(self.table),
+            table,
+            table if last_use else np.empty_like(table),
             np.empty((n_threads, n), np.uint32),
             np.empty(n, np.uint8),
             *scan_room(K, n_threads),
@@ -279,6 +286,13 @@ def summarise_child(summary: Records, state: State, targets: Targets, side: int)
 
 
 @spliced
+def settle(summaries: Records, state: State, targets: Targets, task: int, n_tasks: int) -> None:
+    """Summarise both children in one task, or one in each of two."""
+    for side in range(task, 2, n_tasks):
+        summarise_child(summaries[side], state, targets, side)
+
+
+@spliced
 def hand_down(search: ExactSearch, state: State, j: int, spare: Rows) -> None:
     """Give the children their parts of the parent's column j."""
     left, right, parent = state.family[LEFT], state.family[RIGHT], state.family[PARENT]
@@ -322,8 +336,7 @@ def do_task(
         divide_rows(search, state)
         return
     if stage == SETTLE:
-        for side in range(task, 2, n_tasks):
-            summarise_child(search.summaries[side], state, targets, side)
+        settle(search.summaries, state, targets, task, n_tasks)
         return
     d, rules, sums = len(search.presorted), state.rules[0], sums_of(state, member)
     for j in range(d * task // n_tasks, d * (task + 1) // n_tasks):

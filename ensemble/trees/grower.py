@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ensemble.jit import version_for
 from ensemble.jit.threads import Threads
 from ensemble.trees.binning import BinnedColumns
-from ensemble.trees.exact import ExactColumns, SortedColumns
+from ensemble.trees.exact import SortedColumns
 from ensemble.trees.gain import threshold_between
 from ensemble.trees.growth import DONE, FULL, finish, grow
 from ensemble.trees.histogram import empty_histograms
@@ -126,8 +126,8 @@ class Grower:
                 self._add_slots()
             status = team(self._kernel, self.search, self.state, targets, start, False)
         columns, state, K = self.columns, self.state, len(targets.g)
-        if self.last_use and isinstance(columns, ExactColumns):
-            del self.search, self.state, columns.table  # the tree can have their memory
+        if self.last_use:
+            del self.search, self.state  # the tree can have their memory
         n_nodes, _, _, depth, _, _ = state.progress.item()
         nodes, facts, G = np.empty(n_nodes, NODE), np.empty((3, n_nodes)), np.empty((n_nodes, K))
         highest, lowest, leaf = columns.highest, columns.lowest, state.leaf

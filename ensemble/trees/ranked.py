@@ -21,8 +21,8 @@ from ensemble.trees.exact import (
     count_shares,
     scan_column,
     scan_room,
+    settle,
     sorted_entries,
-    summarise_child,
 )
 from ensemble.trees.scan import draws_of, part_of, rows_of, size_of, sums_of
 from ensemble.trees.state import (
@@ -84,7 +84,7 @@ class RankedColumns(ExactColumns):
     def new_search(self, K: int, n_threads: int, last_use: bool) -> RankedSearch:
         n = len(self.X)
         return RankedSearch(
-            self.table,
+            self._lend_table(last_use),
             self.n_bits,
             np.empty((n_threads, 2, n), np.int64),
             np.empty((n_threads, 2**DIGIT), np.uint32),
@@ -189,8 +189,7 @@ def do_task(
         divide_rows(search, state)
         return
     if stage == SETTLE:
-        for side in range(task, 2, n_tasks):
-            summarise_child(search.summaries[side], state, targets, side)
+        settle(search.summaries, state, targets, task, n_tasks)
         return
     rules, sums, carried = state.rules[0], sums_of(state, member), search.carried[member]
     for side in (LEFT, RIGHT):
